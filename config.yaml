@@ -1,0 +1,73 @@
+# Every setting, with its default. Your own file needs only the settings that it changes:
+#   touchline run --config venue.yaml
+# Without --config, `run` reads ~/.config/touchline/config.yaml if there is one.
+# A relative path is taken from the folder of the file that holds it.
+
+device: ""                 # this box's name in events and MQTT topics; empty: the host name
+data: ""                   # journal, roster library and web tokens; empty: ~/.local/share/touchline
+roster: ""                 # a team sheet: CSV, xlsx, YAML or a StatsBomb line-up
+models: ""                 # a folder to use in place of the shipped models
+
+source:
+  video: ""                # /dev/v4l/by-id/..., csi:0, a URL or a file; empty: the first camera
+  listen: false            # wait for the URL to be pushed to us, as OBS does
+  height_px: 1080          # the most asked of a camera
+  fps: 30                  # the most asked of a camera
+  microphone: ""           # part of its name, or "default"; empty: the source's own sound
+  microphone_delay_s: 0.0  # added to the microphone's times, to put it in step with the picture
+  hardware_decoder: true   # use the board's H.264 decoder if it opens
+
+players:
+  min_confidence: 0.8      # a number less sure than this is not reported
+  searches_per_s: 6.0      # the average budget of searched frames; bursts may be faster
+  search_height_px: 270    # the top of the pyramid for video; numbers under 9 px there are missed
+  strategy: strided        # where to look in close shots: full, strided, motion, kit or learned
+  wide_strategy: motion    # the same for a camera that stays wide, searched at its own resolution
+  wide_after_s: 5.0        # how long a shot stays wide before that search begins
+  wide_tiles_per_s: 5.0    # its budget, in 480x272 tiles
+
+sport:
+  model: ""                # a model from `touchline train sport`; empty: the shipped one
+
+highlights:
+  sensitivity: 0.5         # from 0 (only the biggest moments) to 1 (many)
+  model: ""                # a model from `touchline train highlights`; empty: the shipped ones
+  lead_in_s: 8.0           # how long before the excitement a highlight starts
+
+chat:
+  source: ""               # a chat log, "mqtt" for the chat topic, or twitch:CHANNEL
+  offset_s: 0.0            # added to every message's time
+  irc_server: ircs://irc.chat.twitch.tv:6697
+
+clips:
+  folder: ""               # where highlight clips go; empty: none are written
+  quota_mb: 4000           # past this, the oldest of Touchline's own clips there are deleted
+  ring_mb: 400             # the most memory kept for recent packets
+
+guide:
+  source: ""               # an XMLTV file or URL, plain or gzipped
+  channel: ""              # its id or display name
+  extra_time_min: 45       # how long a match's rosters outlast its slot in the guide
+
+sportsdb:
+  url: https://www.thesportsdb.com/api/v1/json
+  key: "123"               # the public key; or set TOUCHLINE_SPORTSDB_KEY
+
+journal:
+  limit_mb: 500            # past this, the oldest events are dropped, delivered ones first
+
+mqtt:
+  url: ""                  # mqtt://[USER:PASSWORD@]HOST:PORT, or mqtts:// for TLS; empty: off
+  password_file: ""        # or set TOUCHLINE_MQTT_USER and TOUCHLINE_MQTT_PASSWORD
+  ca_file: ""              # trust this authority for mqtts://; empty: the system's
+  commands: false          # obey the command topic
+  home_assistant: true     # announce sensors under homeassistant/
+
+web:
+  address: 127.0.0.1:8080  # HOST:PORT or "off". Off loopback, every request needs a token
+
+display:
+  enabled: false
+  fullscreen: true
+  side: left               # where name cards go, here and in --out-video: left or right
+  font: ""                 # a TrueType file; empty: the first system font that has the name's letters

@@ -1,0 +1,1 @@
+"""Hears the feed: segments and their classes, whistles and cheers."""

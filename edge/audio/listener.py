@@ -1,0 +1,84 @@
+"""The audio analyzer: one pass of features and one model feed every audio event."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from edge.audio.features import FRAME_RATE, Features, FeatureStream
+from edge.audio.model import CHEER, FRAMES_PER_STEP, STEP_S, WHISTLE, Hearing, SoundModel
+from edge.audio.segments import Segmenter
+from edge.audio.sounds import cheers, whistles
+from edge.audio.summary import summarise
+from edge.events import Audio, Sound
+from edge.media import SAMPLE_RATE, Analyzer, Heard, Samples
+
+_RUN_STEPS = 5
+_RUN_S = _RUN_STEPS * STEP_S
+# Shorter gaps are filled with the sound before them; after longer ones, listening starts afresh.
+_JITTER_S, _LONGEST_FILL_S = 0.08, 1.0
+Output = Audio | Sound | Heard
+
+
+class Listener(Analyzer):
+    takes = (Samples,)
+    lateness_s = 2.0
+
+    def __init__(self, model: SoundModel) -> None:
+        self._model = model
+        self._origin_t: float | None = None
+        self._begin()
+
+    def _begin(self) -> None:
+        self._model.forget()
+        self._stream = FeatureStream(_RUN_STEPS * FRAMES_PER_STEP)
+        self._segmenter = Segmenter()
+        self._spotters = ((WHISTLE, whistles()), (CHEER, cheers()))
+        self._runs: list[Features] = []
+        self._hearing: Hearing | None = None
+        self._samples = self._spotted_steps = 0
+
+    def push(self, samples: Samples) -> Iterator[Output]:
+        values = samples.values
+        if self._origin_t is not None:
+            gap_s = samples.t - self._origin_t - self._samples / SAMPLE_RATE
+            if abs(gap_s) > _LONGEST_FILL_S:
+                yield from self.flush()
+            elif abs(gap_s) > _JITTER_S:
+                missing = round(gap_s * SAMPLE_RATE)
+                values = np.resize(values, max(0, len(values) + missing))
+        if self._origin_t is None:
+            self._origin_t = max(samples.t, 0.0)
+        self._samples += len(values)
+        for run in self._stream.push(values):
+            yield from self._hear(run, self._origin_t)
+
+    def flush(self) -> Iterator[Output]:
+        if self._origin_t is None:
+            return
+        if last := self._stream.flush(FRAMES_PER_STEP):
+            yield from self._hear(last, self._origin_t)
+        if self._hearing:
+            yield from self._segmenter.push(self._hearing, self._origin_t, final=True)
+            yield from self._spot(self._hearing, self._hearing.end_step, self._origin_t)
+        for _, spotter in self._spotters:
+            yield from spotter.flush()
+        self._origin_t = None
+        self._begin()
+
+    def _hear(self, run: Features, origin_t: float) -> Iterator[Output]:
+        hearing = self._hearing = self._model.hear(run.mel_bytes())
+        yield from self._segmenter.push(hearing, origin_t)
+        yield from self._spot(hearing, hearing.end_step - _RUN_STEPS, origin_t)
+        self._runs.append(run)
+        if sum(len(run.rms) for run in self._runs) >= FRAME_RATE:
+            second = math.floor(origin_t + hearing.end_step * STEP_S - _RUN_S)
+            yield summarise(second, Features.joined(self._runs), hearing)
+            self._runs.clear()
+
+    def _spot(self, hearing: Hearing, up_to_step: int, origin_t: float) -> Iterator[Sound]:
+        for step in range(self._spotted_steps, up_to_step):
+            logits, t = hearing.logits[step - hearing.end_step].tolist(), origin_t + step * STEP_S
+            for column, spotter in self._spotters:
+                yield from spotter.push(t, t + STEP_S, logits[column])
+        self._spotted_steps = max(self._spotted_steps, up_to_step)

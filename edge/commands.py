@@ -1,0 +1,46 @@
+"""What people ask of a running box, from the dashboard, REST or MQTT."""
+
+from typing import Annotated, Literal, get_args
+
+import msgspec
+from msgspec import Meta, Struct
+
+from edge.errors import InputError
+
+Emoji = Literal["👏", "🔥", "❤️", "😮", "😂", "😢"]
+EMOJI: tuple[Emoji, ...] = get_args(Emoji)
+Text = Annotated[str, Meta(max_length=200)]
+
+
+class Command(Struct, tag_field="action", forbid_unknown_fields=True):
+    pass
+
+
+class StartMatch(Command, tag="start_match"):
+    teams: Annotated[tuple[Text, ...], Meta(max_length=2)] = ()
+
+
+class EndMatch(Command, tag="end_match"):
+    pass
+
+
+class Mark(Command, tag="mark"):
+    """What has just happened is a highlight."""
+
+
+class Hide(Command, tag="hide"):
+    """Withdraw the event with the id `target`."""
+
+    target: Text
+
+
+class React(Struct):
+    emoji: Emoji
+    player: Text | None = None
+
+
+def parse_command(body: bytes) -> Command:
+    try:
+        return msgspec.json.decode(body, type=StartMatch | EndMatch | Mark | Hide)
+    except msgspec.DecodeError as error:
+        raise InputError(f'not a command ({error}). Send {{"action": ...}} with start_match, end_match, mark or hide') from None

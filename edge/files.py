@@ -1,0 +1,50 @@
+"""Where shipped data lies, and reading and writing users' files safely."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from edge.errors import InputError
+
+_PACKAGE = Path(__file__).parent
+SHIPPED = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parent
+MODELS = SHIPPED / "models"
+
+
+def read_limited(path: Path, what: str, limit_mb: int) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(limit_mb * 2**20 + 1)
+    except OSError as error:
+        raise InputError(f"cannot read the {what} {path}: {error.strerror}. Check the path") from None
+    if len(data) > limit_mb * 2**20:
+        raise InputError(f"the {what} {path} is over {limit_mb} MB. Check that it is the right file")
+    return data
+
+
+def as_text(data: bytes, name: str) -> str:
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise InputError(f"{name} is not UTF-8 text. Save it again as UTF-8 (in Excel: 'CSV UTF-8')") from None
+
+
+@contextmanager
+def whole_or_not_at_all(path: Path) -> Iterator[Path]:
+    """Yields a path to write to, which replaces `path` only once it is complete and on the disk."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name}.{os.getpid()}.part")
+    try:
+        yield partial
+        with partial.open("rb") as file:
+            os.fsync(file.fileno())
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def write_whole(path: Path, data: bytes, mode: int = 0o666) -> None:
+    with whole_or_not_at_all(path) as partial:
+        partial.touch(mode)
+        partial.write_bytes(data)

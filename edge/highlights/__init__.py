@@ -1,0 +1,1 @@
+"""Scores each second for excitement, and picks the highlights."""

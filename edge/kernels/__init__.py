@@ -1,0 +1,1 @@
+"""Checked wrappers of the compiled kernels. Names, shapes and checks live here; loops in `kernels/`."""

@@ -1,0 +1,3 @@
+from numpy import ndarray
+
+def subwords(text: bytes, buckets: int, out: ndarray) -> int: ...

@@ -1,0 +1,1 @@
+"""Knows the match: rosters, kits and the programme guide."""

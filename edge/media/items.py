@@ -1,0 +1,106 @@
+"""The items that sources and analyzers hand on. Every `t` is in seconds on the media clock."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from enum import IntEnum
+from functools import cached_property
+
+import av
+import numpy as np
+
+from edge.events import Box, ViewName
+from edge.media.picture import Picture
+
+SAMPLE_RATE = 16_000
+THUMBNAIL_SIZE = (64, 36)
+CUES = ("level", "floor", "pitch", "effort", "voiced", "pauses", "brightness", "crowd", "cheer")
+"""The first features of `Heard`; 20 MFCCs follow."""
+
+
+class Effort(IntEnum):
+    """What a box that cannot keep up still does. Files always get `FULL`."""
+
+    FEWER_FRAMES = 0
+    NO_VIEWS = 1
+    NO_NUMBERS = 2
+    FULL = 3
+
+
+@dataclass(eq=False)
+class Frame:
+    t: float
+    index: int
+    picture: Picture
+    is_still: bool = False
+    after_gap: bool = False
+    """Pictures were lost just before this one, so a change of scene here is not a cut."""
+    effort: Effort = Effort.FULL
+
+    @cached_property
+    def thumbnail(self) -> np.ndarray:
+        return self.picture.sample(*THUMBNAIL_SIZE)
+
+
+@dataclass(eq=False)
+class Shot:
+    """A frame chosen for analysis, with what the picture stages have learned about its shot."""
+
+    frame: Frame
+    starts: bool
+    motion: np.ndarray | None = None
+    """Block matches against the previous chosen frame; see `kernels.compare.match_blocks`."""
+    view: ViewName | None = None
+    overview: np.ndarray | None = None
+    embedding: np.ndarray | None = None
+    """Set, with `overview`, on the frames that the shot model looked at."""
+    faces: list[Box] | None = None
+    """Set on the frames that were searched."""
+    marks: list[tuple[Box, str]] = field(default_factory=list)
+    """The numbers read in this frame, for the operator's layer of the display."""
+
+
+@dataclass
+class Samples:
+    """Mono sound at `SAMPLE_RATE`."""
+
+    t: float
+    values: np.ndarray
+
+
+@dataclass
+class Heard:
+    """A summary of one whole second of sound."""
+
+    t: int
+    features: np.ndarray
+    music: float
+    """How sure it is that the second is music, or speech over music."""
+
+
+@dataclass
+class Chat:
+    t: float
+    text: str
+
+
+@dataclass
+class Coded:
+    """A packet as it arrived, with timestamps moved onto the media clock."""
+
+    t: float
+    packet: av.Packet
+
+
+@dataclass
+class Tick:
+    """The media clock has reached `t`."""
+
+    t: float
+
+
+@dataclass
+class WallTime:
+    """The date and time at `t`."""
+
+    t: float
+    when: datetime

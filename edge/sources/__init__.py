@@ -1,0 +1,1 @@
+"""Files, streams, cameras, microphones and chat, all put on one media clock."""

@@ -1,0 +1,1 @@
+"""Sees the feed: transitions, views, players and the sport, in that order."""

@@ -1,0 +1,1 @@
+"""Maintainers' tools: train, evaluate and bench. Never installed."""

@@ -1,0 +1,81 @@
+"""Where the data lies, and which of it may be trained on.
+
+`TOUCHLINE_CORPUS` names the labelled corpus, `TOUCHLINE_DATA` a folder of public repositories
+checked out as `owner+name`, and `TOUCHLINE_CACHE` a folder for teachers' labels and checkpoints.
+"""
+
+import csv
+import os
+import zlib
+from pathlib import Path
+
+ROOT = Path(__file__).parent.parent
+MODELS = ROOT / "models"
+CORPUS = Path(os.environ.get("TOUCHLINE_CORPUS", ROOT.parent / "shared" / "corpus"))
+DATA = Path(os.environ.get("TOUCHLINE_DATA", ROOT / "build" / "data"))
+CACHE = Path(os.environ.get("TOUCHLINE_CACHE", ROOT / "build" / "cache"))
+
+Row = dict[str, str]
+
+# Whole sources that the picture models never see, so that figures can be quoted from them.
+HELD_OUT_REPOS = (
+    "VeelourS/",
+    "mahinh611/",
+    "Jeferson0809/",
+    "duongdang1/",
+    "ArtLabss/",
+    "HoldenLauer/",
+    "Antxon-Eguiguren/",
+    "nickmarriott11/",
+    "CharlotteSaury/",
+    "Starbugstone/",
+    "RomainDW/",
+    "yohannzaoui/",
+    "vlescot/",
+    "poltergeistjoya/",
+    "DrMuratAltun/",
+    "kanihal/",
+    "murathass/",
+)
+# These two hold the only pictures of some sports, so they are split by file instead.
+SPLIT_BY_FILE = ("jurjsorinliviu/", "javipzv/")
+
+
+def rows(name: str) -> list[Row]:
+    with (CORPUS / name).open(newline="", encoding="utf-8") as file:
+        return list(csv.DictReader(file))
+
+
+def fold(name: str, folds: int) -> int:
+    return zlib.crc32(name.encode()) % folds
+
+
+def is_measure_only(row: Row) -> bool:
+    terms = row["licence"]
+    return "non-commercial" in terms or "NDA" in terms or "SoccerNet" in terms
+
+
+def is_held_out(row: Row) -> bool:
+    """Whether a picture or clip is kept from the shot, sport and number models."""
+    if row["repo"].startswith(SPLIT_BY_FILE):
+        return fold(row["path"], 2) == 0
+    return is_measure_only(row) or row["repo"].startswith(HELD_OUT_REPOS)
+
+
+def cached(name: str) -> Path:
+    CACHE.mkdir(parents=True, exist_ok=True)
+    return CACHE / name
+
+
+def is_held_out_sound(row: Row) -> bool:
+    """Half of the recordings by group; all commentary but the athletics; all whistles but one game's."""
+    if row["label"] in ("whistle", "crowd"):
+        return row["group"] != "etw"
+    if row["label"].startswith("commentary"):
+        return row["label"] == "commentary"
+    return fold(row["group"], 2) == 0
+
+
+def transition_fold(clip: Row) -> int:
+    """Transitions are too few to hold any out for good, so their figure is cross-validated by source."""
+    return fold(clip["repo"], 2)

@@ -1,0 +1,1 @@
+"""One command per shipped model; each model's card gives its own."""
