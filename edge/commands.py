@@ -43,4 +43,6 @@ def parse_command(body: bytes) -> Command:
     try:
         return msgspec.json.decode(body, type=StartMatch | EndMatch | Mark | Hide)
     except msgspec.DecodeError as error:
-        raise InputError(f'not a command ({error}). Send {{"action": ...}} with start_match, end_match, mark or hide') from None
+        raise InputError(
+            f'not a command ({error}). Send {{"action": ...}} with start_match, end_match, mark or hide'
+        ) from None

@@ -156,18 +156,24 @@ def load_settings(path: str | Path | None = None, changes: Mapping[str, Any] | N
             raise InputError(f"unknown setting '{key}'. Did you mean '{nearest(key, values)}'?")
         if key in _CHOICES and value not in (choices := get_args(_CHOICES[key])):
             raise InputError(f"{key} cannot be '{value}'. Did you mean '{nearest(str(value), choices)}'?")
-        values[key] = _TRUTH.get(value.lower(), value) if isinstance(value, str) and values[key] in _TRUTH else value
+        values[key] = (
+            _TRUTH.get(value.lower(), value) if isinstance(value, str) and values[key] in _TRUTH else value
+        )
     nested: dict[str, Any] = {}
     for key, value in values.items():
         section, _, name = key.rpartition(".")
-        (nested.setdefault(section, {}) if section else nested)[name] = os.fspath(value) if isinstance(value, Path) else value
+        (nested.setdefault(section, {}) if section else nested)[name] = (
+            os.fspath(value) if isinstance(value, Path) else value
+        )
     try:
         settings = msgspec.convert(nested, Settings, strict=False)
     except msgspec.ValidationError as error:
         problem, _, key = str(error).rpartition(" - at `$.")
         raise InputError(f"bad value for {key.rstrip('`')}: {problem.replace('`', '')}") from None
     if not re.fullmatch(r"[\w\-. ]{1,64}", settings.device_name):
-        raise InputError(f"the device name '{settings.device}' goes into MQTT topics: use up to 64 letters, digits, - and _")
+        raise InputError(
+            f"the device name '{settings.device}' goes into MQTT topics: use up to 64 letters, digits, - and _"
+        )
     return settings
 
 
@@ -185,7 +191,9 @@ def read_yaml(text: str, name: str) -> Any:
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         where = f" at line {mark.line + 1}" if mark else ""
-        raise InputError(f"{name} is not valid YAML{where}: {getattr(error, 'problem', 'a stray character')}") from None
+        raise InputError(
+            f"{name} is not valid YAML{where}: {getattr(error, 'problem', 'a stray character')}"
+        ) from None
 
 
 def _read(path: Path) -> dict[str, Any]:

@@ -34,4 +34,6 @@ def nearest(word: str, choices: Iterable[str]) -> str:
 
 
 def missing_extra(extra: str, purpose: str) -> InputError:
-    return InputError(f"{purpose} needs the '{extra}' extra: in Touchline's folder run pip install '.[{extra}]'")
+    return InputError(
+        f"{purpose} needs the '{extra}' extra: in Touchline's folder run pip install '.[{extra}]'"
+    )

@@ -9,7 +9,17 @@ Box = tuple[float, float, float, float]
 """x, y, width and height, as fractions of the upright picture."""
 
 ViewName = Literal["long", "medium", "closeup", "outfield", "graphic"]
-SportName = Literal["football", "basketball", "tennis", "beach_volley", "snowboard", "water_sports", "formula1", "cycling", "other"]
+SportName = Literal[
+    "football",
+    "basketball",
+    "tennis",
+    "beach_volley",
+    "snowboard",
+    "water_sports",
+    "formula1",
+    "cycling",
+    "other",
+]
 AudioLabel = Literal["silence", "speech", "music", "speech_music", "speech_noise", "noise"]
 InputState = Literal["up", "down", "no_signal"]
 VIEWS: tuple[ViewName, ...] = get_args(ViewName)
@@ -146,8 +156,21 @@ class Status(Event, kw_only=True, tag="status"):
 
 
 AnyEvent = (
-    Transition | View | Player | PlayerLeft | Sport | Audio | Sound | Excitement | HighlightStart
-    | Highlight | Match | Retract | Programme | Reaction | Status
+    Transition
+    | View
+    | Player
+    | PlayerLeft
+    | Sport
+    | Audio
+    | Sound
+    | Excitement
+    | HighlightStart
+    | Highlight
+    | Match
+    | Retract
+    | Programme
+    | Reaction
+    | Status
 )
 EVENT_TYPES: dict[str, type[Event]] = {kind.__struct_config__.tag: kind for kind in get_args(AnyEvent)}
 

@@ -27,7 +27,9 @@ def as_text(data: bytes, name: str) -> str:
     try:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError:
-        raise InputError(f"{name} is not UTF-8 text. Save it again as UTF-8 (in Excel: 'CSV UTF-8')") from None
+        raise InputError(
+            f"{name} is not UTF-8 text. Save it again as UTF-8 (in Excel: 'CSV UTF-8')"
+        ) from None
 
 
 @contextmanager

@@ -30,7 +30,9 @@ class Pipeline:
         if isinstance(item, Event):
             yield self._stamp(item)
         if (takers := self._takers.get(type(item))) is None:
-            takers = self._takers[type(item)] = [i for i, stage in enumerate(self._analyzers) if isinstance(item, stage.takes)]
+            takers = self._takers[type(item)] = [
+                i for i, stage in enumerate(self._analyzers) if isinstance(item, stage.takes)
+            ]
         for index in takers:
             if index >= first:
                 for result in self._results(index, item):

@@ -58,10 +58,16 @@ def fold(state: State, event: events.Event) -> State:
             card = Card(event.id, event.number, event.name, event.team, event.colour)
             return replace(state, players=(*state.players, card), cards=_shown(state.cards, card))
         case events.PlayerLeft():
-            cards = tuple(replace(card, left_t=event.t) if card.id == event.target else card for card in state.cards)
+            cards = tuple(
+                replace(card, left_t=event.t) if card.id == event.target else card for card in state.cards
+            )
             return replace(state, players=_without(state.players, event.target), cards=cards)
         case events.Retract():
-            return replace(state, players=_without(state.players, event.target), cards=_without(state.cards, event.target))
+            return replace(
+                state,
+                players=_without(state.players, event.target),
+                cards=_without(state.cards, event.target),
+            )
         case events.Match():
             return replace(state, match=event.teams if event.state == "started" else None)
         case events.Programme():

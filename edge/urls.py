@@ -40,4 +40,6 @@ def split_url(url: str) -> Address:
             return Address(scheme.lower(), parts.hostname or "", parts.port, user, password, rest)
     except ValueError:
         pass
-    raise InputError(f"the {scheme if rest else 'given'} address needs the form scheme://[USER:PASSWORD@]HOST[:PORT]")
+    raise InputError(
+        f"the {scheme if rest else 'given'} address needs the form scheme://[USER:PASSWORD@]HOST[:PORT]"
+    )

@@ -69,7 +69,9 @@ def measure(samples: np.ndarray) -> Features:
     frames, timed = frame(clean, HOP, _WINDOW)
     magnitudes, bands, shape = _BANK.measure(np.fft.rfft(frames))
     shape *= HZ_PER_BIN
-    return Features(timed[:, 0], timed[:, 1], shape[:, 0], shape[:, 1], 10 * np.log10(bands + 1e-10), magnitudes)
+    return Features(
+        timed[:, 0], timed[:, 1], shape[:, 0], shape[:, 1], 10 * np.log10(bands + 1e-10), magnitudes
+    )
 
 
 class FeatureStream:

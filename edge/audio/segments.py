@@ -40,4 +40,6 @@ class Segmenter:
                 return
         t = origin_t if self._label is None else origin_t + (hearing.end_step - steps + start) * STEP_S
         self._label, self._since_step = label, hearing.end_step - steps + start + 1
-        yield Audio(t=t, label=AUDIO_LABELS[label], confidence=round(float(memberships[start:, label].mean()), 3))
+        yield Audio(
+            t=t, label=AUDIO_LABELS[label], confidence=round(float(memberships[start:, label].mean()), 3)
+        )

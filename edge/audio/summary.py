@@ -36,4 +36,8 @@ def summarise(second: int, features: Features, hearing: Hearing) -> Heard:
         memberships[_NOISE].sum(),
         hearing.logits[-_STEPS:, CHEER].max() / 4,
     ]
-    return Heard(second, np.concatenate([cues, features.mfccs().mean(0) / 30], dtype=np.float32), float(memberships[_MUSIC].sum()))
+    return Heard(
+        second,
+        np.concatenate([cues, features.mfccs().mean(0) / 30], dtype=np.float32),
+        float(memberships[_MUSIC].sum()),
+    )

@@ -55,7 +55,12 @@ def scatter(seed: int, shirts: tuple[Bgr, Bgr]) -> tuple[Figure, ...]:
 
 
 def draw_figure(
-    picture: np.ndarray, centre: tuple[float, float], height_px: float, figure: Figure, stride: float, look: int
+    picture: np.ndarray,
+    centre: tuple[float, float],
+    height_px: float,
+    figure: Figure,
+    stride: float,
+    look: int,
 ) -> tuple[int, int, int, int]:
     """Draw one player and return the box of the number, in pixels."""
 
@@ -63,7 +68,9 @@ def draw_figure(
         return np.round(np.array(points) * height_px + centre).astype(np.int32)
 
     def limb(colour: Bgr, thickness: float, *points: tuple[float, float]) -> None:
-        cv2.polylines(picture, [at(*points)], False, colour, max(1, round(thickness * height_px)), cv2.LINE_AA)
+        cv2.polylines(
+            picture, [at(*points)], False, colour, max(1, round(thickness * height_px)), cv2.LINE_AA
+        )
 
     blue, green, red = figure.shirt
     skin, shade = _SKINS[look % len(_SKINS)], (blue * 3 // 4, green * 3 // 4, red * 3 // 4)
@@ -118,7 +125,9 @@ def _backdrop(view: str, seed: int) -> np.ndarray:
         for column in range(0, width, fan_px * 3):
             fan_x, fan_y = (np.array((column, row)) + rng.integers(-fan_px, fan_px, 2)).tolist()
             if fan_y < horizon - 3 * fan_px or share == 1:
-                cv2.circle(picture, (fan_x, fan_y + 2 * fan_px), fan_px * 3 // 2, coats[rng.integers(5)].tolist(), -1)
+                cv2.circle(
+                    picture, (fan_x, fan_y + 2 * fan_px), fan_px * 3 // 2, coats[rng.integers(5)].tolist(), -1
+                )
                 cv2.circle(picture, (fan_x, fan_y), fan_px * 3 // 4, _SKINS[rng.integers(4)], -1)
     if share < 1:
         board_px = 12 + 4 * fan_px
@@ -134,6 +143,8 @@ def _draw_title(seed: int, t: float) -> np.ndarray:
     for ring in range(3):
         start = t * 40 + ring * 120
         radius = 190 + 22 * ring
-        cv2.ellipse(picture, (480, 270), (radius, radius), 0, start, start + 200, (90, 220, 170), 6, cv2.LINE_AA)
+        cv2.ellipse(
+            picture, (480, 270), (radius, radius), 0, start, start + 200, (90, 220, 170), 6, cv2.LINE_AA
+        )
     _draw_centred(picture, "MATCH DAY", (480, 270), 54, (255, 255, 255))
     return picture

@@ -23,7 +23,9 @@ class _Tower:
 
     def step(self, row: np.ndarray) -> float:
         self._steps += 1
-        out = self._network(np.concatenate([row, [self._steps % LONG_S == 0], self._state], dtype=np.float32))[0]
+        out = self._network(
+            np.concatenate([row, [self._steps % LONG_S == 0], self._state], dtype=np.float32)
+        )[0]
         self._state = out[1:]
         return float(out[0])
 

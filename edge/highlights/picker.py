@@ -42,7 +42,9 @@ class Picker(Analyzer):
         self._appearances: dict[str, _Appearance] = {}
         self._now_t = self._free_t = start_s
 
-    def push(self, item: Excitement | Player | PlayerLeft | Retract | Mark | Tick) -> Iterator[HighlightStart | Highlight]:
+    def push(
+        self, item: Excitement | Player | PlayerLeft | Retract | Mark | Tick
+    ) -> Iterator[HighlightStart | Highlight]:
         match item:
             case Player():
                 self._appearances[item.id] = _Appearance(item)
@@ -66,9 +68,13 @@ class Picker(Analyzer):
         elif self._open and second.t - self._lead_in_s >= self._open.end_t:
             yield from self.flush()
         if second.t % 60 == 0:
-            self._appearances = {key: seen for key, seen in self._appearances.items() if seen.left_t > second.t - 2 * LONGEST_S}
+            self._appearances = {
+                key: seen for key, seen in self._appearances.items() if seen.left_t > second.t - 2 * LONGEST_S
+            }
 
-    def _excite(self, t: float, score: float, lead_in_s: float, marked: bool = False) -> Iterator[HighlightStart | Highlight]:
+    def _excite(
+        self, t: float, score: float, lead_in_s: float, marked: bool = False
+    ) -> Iterator[HighlightStart | Highlight]:
         if self._open and (t + 1 > self._open.start_t + LONGEST_S or t - lead_in_s > self._open.end_t):
             yield from self.flush()
         if not self._open:
@@ -82,7 +88,15 @@ class Picker(Analyzer):
         if not (done := self._open):
             return
         self._open, self._free_t = None, min(done.end_t, max(self._now_t, done.onset.t))
-        seen = (one for one in self._appearances.values() if one.player.t < self._free_t and one.left_t > done.start_t)
+        seen = (
+            one
+            for one in self._appearances.values()
+            if one.player.t < self._free_t and one.left_t > done.start_t
+        )
         players = tuple(dict.fromkeys(caption(one.player) for one in seen if one.player.name))
-        clip = str(Path(self._clip_folder, f"highlight-{done.onset.id}.mp4").absolute()) if self._clip_folder else None
+        clip = (
+            str(Path(self._clip_folder, f"highlight-{done.onset.id}.mp4").absolute())
+            if self._clip_folder
+            else None
+        )
         yield Highlight(t=done.start_t, end=self._free_t, score=done.score, players=players, clip=clip)

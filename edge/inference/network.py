@@ -36,7 +36,9 @@ class Network:
         else:
             sized.interpreter.set_tensor(sized.input_index, x[None])
         sized.interpreter.invoke()
-        return [(sized.interpreter.get_tensor(index)[0] - zero) * scale for index, scale, zero in sized.outputs]
+        return [
+            (sized.interpreter.get_tensor(index)[0] - zero) * scale for index, scale, zero in sized.outputs
+        ]
 
     def _prepare(self, shape: tuple[int, ...]) -> _Sized:
         from ai_edge_litert.interpreter import Interpreter
@@ -46,7 +48,11 @@ class Network:
         interpreter.resize_tensor_input(input_index, (1, *shape))
         interpreter.allocate_tensors()
         outputs = [
-            (output["index"], np.float32(output["quantization"][0] or 1), np.float32(output["quantization"][1]))
+            (
+                output["index"],
+                np.float32(output["quantization"][0] or 1),
+                np.float32(output["quantization"][1]),
+            )
             for _, output in sorted(interpreter.get_signature_runner().get_output_details().items())
         ]
         if len(self._sized) == _SIZES_KEPT:

@@ -32,7 +32,11 @@ class Desk:
 
     def _rosters(self, shelf: Shelf) -> Rosters:
         today = shelf.today if shelf.picked_over == self._digest else []
-        return Rosters(tuple(shelf.teams), tuple(team for name in today for team in shelf.teams if team.name == name), self._sheet)
+        return Rosters(
+            tuple(shelf.teams),
+            tuple(team for name in today for team in shelf.teams if team.name == name),
+            self._sheet,
+        )
 
     def refresh(self) -> None:
         """Take in what `touchline roster` may have changed."""
@@ -70,7 +74,10 @@ class Desk:
             shelf.put(teams)
             if len(teams) <= 2:
                 names = [shelf.team(team.name).name for team in teams]
-                self._pick(shelf, [*(team.name for team in self.rosters.picked if team.name not in names), *names][-2:])
+                self._pick(
+                    shelf,
+                    [*(team.name for team in self.rosters.picked if team.name not in names), *names][-2:],
+                )
         return teams
 
     def _amend(self, name: str, change: Callable[[Team], Team]) -> None:
@@ -87,11 +94,24 @@ class Desk:
             raise InputError(f"'{number}' is not a shirt number")
 
         def change(team: Team) -> Team:
-            if name and (wearer := team.wearer(worn)) and wearer.name != name and any(m.name == name for m in team.players):
+            if (
+                name
+                and (wearer := team.wearer(worn))
+                and wearer.name != name
+                and any(m.name == name for m in team.players)
+            ):
                 raise InputError(f"number {worn} is {wearer.name}'s. Give them another first")
             old = next((member for member in team.players if member.name == name), Member(worn, name))
             others = [member for member in team.players if member.number != worn and member is not old]
-            return replace(team, players=tuple(sorted(others + [replace(old, number=worn)] * bool(name), key=lambda member: int(member.number))))
+            return replace(
+                team,
+                players=tuple(
+                    sorted(
+                        others + [replace(old, number=worn)] * bool(name),
+                        key=lambda member: int(member.number),
+                    )
+                ),
+            )
 
         self._amend(team_name, change)
 

@@ -15,7 +15,9 @@ def fetch(url: str, limit_mb: int) -> Iterator[bytes]:
     address = split_url(url)
     request = Request(address.bare, headers={"User-Agent": "touchline"})
     if address.user:
-        request.add_unredirected_header("Authorization", "Basic " + b64encode(f"{address.user}:{address.password}".encode()).decode())
+        request.add_unredirected_header(
+            "Authorization", "Basic " + b64encode(f"{address.user}:{address.password}".encode()).decode()
+        )
     try:
         with urlopen(request, timeout=_TIMEOUT_S) as reply:
             for _ in range(limit_mb):
@@ -23,4 +25,6 @@ def fetch(url: str, limit_mb: int) -> Iterator[bytes]:
             if reply.read(1):
                 raise InputError(f"the reply from {address.host} is over {limit_mb} MB")
     except (OSError, HTTPException) as error:
-        raise InputError(f"no good reply from {address.host}: {getattr(error, 'reason', type(error).__name__)}") from None
+        raise InputError(
+            f"no good reply from {address.host}: {getattr(error, 'reason', type(error).__name__)}"
+        ) from None

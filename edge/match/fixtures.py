@@ -14,8 +14,13 @@ _TALK = re.compile(
     r"\b(highlights?|magazine?|magazin|preview|review|pre-?(game|match)|post-?(game|match)|build-?up|countdown|news|journal|resume|resumen"
     r"|zusammenfassung|analysis|documentar\w+|documentaire|talk|studio|show|avant-match|apres-match)\b|集锦|新闻|前瞻"
 )
-_FICTION = re.compile(r"movie|film|serie|drama|comed|animat|anime|feuilleton|kids|child|reality|jeu|game show|law")
-_VERSUS = re.compile(r"\s(?:vs?\.?|v/s|versus|contre|gegen|contra|contro|tegen|против)\s|(?<=[^\x00-\u2e7f])(?:vs|对阵|対)", re.IGNORECASE)
+_FICTION = re.compile(
+    r"movie|film|serie|drama|comed|animat|anime|feuilleton|kids|child|reality|jeu|game show|law"
+)
+_VERSUS = re.compile(
+    r"\s(?:vs?\.?|v/s|versus|contre|gegen|contra|contro|tegen|против)\s|(?<=[^\x00-\u2e7f])(?:vs|对阵|対)",
+    re.IGNORECASE,
+)
 _HOSTS = re.compile(r"\s(?:at|@|x|×|/|hosts?|takes? on|faces?|reçoit|affronte)\s")
 _DASH = re.compile(r"\s[-–—]\s|[–—]|(?<=[^\x00-\u2e7f])-(?=[^\x00-\u2e7f])")
 _LAST_RESORTS = (re.compile(r"\s?:\s?"), re.compile(r"(?<=\w)[-/](?=\w)"))
@@ -43,9 +48,16 @@ def _name(words: Sequence[str]) -> list[str]:
 
 def _pairs(text: str, separator: re.Pattern[str]) -> Iterator[tuple[str, str]]:
     for found in reversed(list(separator.finditer(text))):
-        before, after = _CLAUSE.split(text[: found.start()].rstrip())[-1], _CLAUSE.split(text[found.end() :].lstrip())[0]
+        before, after = (
+            _CLAUSE.split(text[: found.start()].rstrip())[-1],
+            _CLAUSE.split(text[found.end() :].lstrip())[0],
+        )
         first, second = _name(before.split()[::-1])[::-1], _name(after.split())
-        while len(first) > 1 and (_SPORT.search(plain(" ".join(first[:-1]))) or first[0].lower() == "live") and not first[0].startswith("Sporting"):
+        while (
+            len(first) > 1
+            and (_SPORT.search(plain(" ".join(first[:-1]))) or first[0].lower() == "live")
+            and not first[0].startswith("Sporting")
+        ):
             first.pop(0)
         yield " ".join(first), " ".join(second)
 
@@ -53,7 +65,13 @@ def _pairs(text: str, separator: re.Pattern[str]) -> Iterator[tuple[str, str]]:
 def _could_be_team(name: str) -> bool:
     words = plain(name)
     is_competition = _SPORT.search(words) and not words.startswith(("sport", "deportivo"))
-    return 1 < len(name) < 45 and not words.replace(".", "").isdigit() and not _NOT_A_TEAM.search(words) and not is_competition and words not in ("sport", "sports")
+    return (
+        1 < len(name) < 45
+        and not words.replace(".", "").isdigit()
+        and not _NOT_A_TEAM.search(words)
+        and not is_competition
+        and words not in ("sport", "sports")
+    )
 
 
 def teams_in(listing: Listing, known: Sequence[Team] = ()) -> tuple[str, ...]:
@@ -69,7 +87,11 @@ def teams_in(listing: Listing, known: Sequence[Team] = ()) -> tuple[str, ...]:
             for pair in _pairs(text, separator):
                 both_known = all(name and find_team(name, known) for name in pair)
                 plausible = is_sport or (separator is _VERSUS and text != listing.description[:300])
-                doubtful = (in_prose and separator is not _VERSUS) or (separator in _LAST_RESORTS and not _SPORT.search(heading))
-                if pair[0] != pair[1] and (both_known or (plausible and not doubtful and all(map(_could_be_team, pair)))):
+                doubtful = (in_prose and separator is not _VERSUS) or (
+                    separator in _LAST_RESORTS and not _SPORT.search(heading)
+                )
+                if pair[0] != pair[1] and (
+                    both_known or (plausible and not doubtful and all(map(_could_be_team, pair)))
+                ):
                     return pair
     return ()

@@ -24,7 +24,22 @@ LIMIT_MB = 1024
 # What the last programme is given when the guide does not say when it stops.
 _USUAL_LENGTH = timedelta(hours=3)
 _TIME = re.compile(r"\s*(\d{8,14})\s*(?:([+-])(\d\d):?(\d\d)|([A-Za-z]*))\s*")
-_ZONE_HOURS = {"": 0, "Z": 0, "UTC": 0, "UT": 0, "GMT": 0, "BST": 1, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3, "EST": -5, "EDT": -4, "PST": -8, "PDT": -7}
+_ZONE_HOURS = {
+    "": 0,
+    "Z": 0,
+    "UTC": 0,
+    "UT": 0,
+    "GMT": 0,
+    "BST": 1,
+    "CET": 1,
+    "CEST": 2,
+    "EET": 2,
+    "EEST": 3,
+    "EST": -5,
+    "EDT": -4,
+    "PST": -8,
+    "PDT": -7,
+}
 
 
 @dataclass(frozen=True)
@@ -60,7 +75,11 @@ def _xmltv_time(text: str) -> datetime | None:
         return None
     digits, sign, hours, minutes, zone = found.groups()
     try:
-        offset = timedelta(hours=int(sign + hours), minutes=int(sign + minutes)) if sign else timedelta(hours=_ZONE_HOURS[zone.upper()])
+        offset = (
+            timedelta(hours=int(sign + hours), minutes=int(sign + minutes))
+            if sign
+            else timedelta(hours=_ZONE_HOURS[zone.upper()])
+        )
         fields = (int(digits.ljust(14, "0")[i : i + 2]) for i in range(4, 14, 2))
         return datetime(int(digits[:4]), *fields).replace(tzinfo=timezone(offset))  # type: ignore[arg-type]
     except (ValueError, KeyError):
@@ -82,11 +101,17 @@ def _elements(path: Path) -> Iterator[Element]:
                     yield element
                     root.clear()
                     if file.tell() > LIMIT_MB * 2**20:
-                        raise InputError(f"the guide {path} is over {LIMIT_MB} MB. Use one with fewer channels")
+                        raise InputError(
+                            f"the guide {path} is over {LIMIT_MB} MB. Use one with fewer channels"
+                        )
     except DefusedXmlException:
-        raise InputError(f"the guide {path} declares XML entities, which are never expanded. Use a plain XMLTV file") from None
+        raise InputError(
+            f"the guide {path} declares XML entities, which are never expanded. Use a plain XMLTV file"
+        ) from None
     except (ParseError, EOFError, OSError, zlib.error, LookupError, ValueError) as error:
-        raise InputError(f"cannot read the guide {path}: {getattr(error, 'strerror', None) or error}. Check that it is a whole XMLTV file") from None
+        raise InputError(
+            f"cannot read the guide {path}: {getattr(error, 'strerror', None) or error}. Check that it is a whole XMLTV file"
+        ) from None
 
 
 def read_schedule(path: Path, channel: str) -> Schedule:
@@ -99,14 +124,22 @@ def read_schedule(path: Path, channel: str) -> Schedule:
         if wanted and wanted in (label.casefold() for label in (name, *labels)):
             ids.add(name)
         if name in ids and (start := _xmltv_time(element.get("start", ""))):
-            texts = (" ".join(element.findtext(tag, "").split())[:1000] for tag in ("title", "sub-title", "desc"))
+            texts = (
+                " ".join(element.findtext(tag, "").split())[:1000] for tag in ("title", "sub-title", "desc")
+            )
             categories = tuple(category.text or "" for category in element.iterfind("category"))
             listings.append(Listing(start, _xmltv_time(element.get("stop", "")) or start, *texts, categories))  # type: ignore[arg-type,call-arg]
     if not channel:
-        listed = ", ".join(name if name == label else f"{name} ({label})" for name, label in list(names.items())[:60])
-        log.warning("the guide is not used until you choose a --channel: %s%s", listed, ", ..." * (len(names) > 60))
+        listed = ", ".join(
+            name if name == label else f"{name} ({label})" for name, label in list(names.items())[:60]
+        )
+        log.warning(
+            "the guide is not used until you choose a --channel: %s%s", listed, ", ..." * (len(names) > 60)
+        )
     elif not ids:
-        raise InputError(f"the guide has no channel '{channel}'. Did you mean '{nearest(channel, [*names, *names.values(), ''])}'?")
+        raise InputError(
+            f"the guide has no channel '{channel}'. Did you mean '{nearest(channel, [*names, *names.values(), ''])}'?"
+        )
     listings.sort(key=lambda listing: listing.start)
     return Schedule(tuple(
         listing if listing.stop > listing.start else replace(listing, stop=following.start if following else listing.start + _USUAL_LENGTH)

@@ -26,7 +26,11 @@ def _cone(ycrcb: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     luma, chroma = ycrcb[:, 0].astype(float), (ycrcb[:, 1] - 128.0) + 1j * (ycrcb[:, 2] - 128.0)
     strength = np.abs(chroma)
     value = luma + strength
-    return np.sqrt(value.clip(0, 255) / 255), np.tanh(3.2 * strength / (value + 40)), chroma / (strength + 1e-6)
+    return (
+        np.sqrt(value.clip(0, 255) / 255),
+        np.tanh(3.2 * strength / (value + 40)),
+        chroma / (strength + 1e-6),
+    )
 
 
 def closeness(pixels: np.ndarray, colours: np.ndarray) -> np.ndarray:

@@ -27,7 +27,11 @@ class Shelf(Struct):
     def team(self, name: str) -> Team:
         found = next((team for team in self.teams if team.name == name), None) or find_team(name, self.teams)
         if not found:
-            hint = f"Did you mean '{nearest(name, (team.name for team in self.teams))}'?" if self.teams else "Import its roster first"
+            hint = (
+                f"Did you mean '{nearest(name, (team.name for team in self.teams))}'?"
+                if self.teams
+                else "Import its roster first"
+            )
             raise InputError(f"the library has no team '{name}'. {hint}")
         return found
 
@@ -36,7 +40,12 @@ class Shelf(Struct):
         known = {plain(team.name): team for team in self.teams}
         for team in teams:
             old = known.get(plain(team.name), team)
-            known[plain(team.name)] = replace(team, name=old.name, kits=old.kits | team.kits, aliases=tuple(dict.fromkeys(old.aliases + team.aliases)))
+            known[plain(team.name)] = replace(
+                team,
+                name=old.name,
+                kits=old.kits | team.kits,
+                aliases=tuple(dict.fromkeys(old.aliases + team.aliases)),
+            )
         self.teams = sorted(known.values(), key=lambda team: plain(team.name))
 
 
@@ -50,7 +59,9 @@ class Library:
         except (FileNotFoundError, NotADirectoryError):
             return Shelf()
         except msgspec.DecodeError as error:
-            raise InputError(f"the roster library {self.path} is damaged ({error}). Mend it or move it away") from None
+            raise InputError(
+                f"the roster library {self.path} is damaged ({error}). Mend it or move it away"
+            ) from None
         if shelf.format > FORMAT:
             raise InputError(f"{self.path} was written by a newer Touchline. Upgrade this one")
         return shelf

@@ -27,7 +27,11 @@ class _Wardrobe:
 
     def __init__(self, team: Team) -> None:
         self.team = team
-        self.listed = [(colours[0], palette(colours)) for kit, colours in team.kits.items() if kit != "goalkeeper" and colours]
+        self.listed = [
+            (colours[0], palette(colours))
+            for kit, colours in team.kits.items()
+            if kit != "goalkeeper" and colours
+        ]
         self._keeper = palette(team.kits.get("goalkeeper", ()))
         self._seen: deque[np.ndarray] = deque(maxlen=_SHIRTS_REMEMBERED)
 
@@ -54,7 +58,11 @@ class _Wardrobe:
         return best if best and best > _FITS_WELL else None
 
     def colour(self, shirt: np.ndarray) -> str:
-        return max(self.listed, key=lambda kit: closeness(shirt, kit[1]).mean())[0] if self.listed else colour_of(shirt)
+        return (
+            max(self.listed, key=lambda kit: closeness(shirt, kit[1]).mean())[0]
+            if self.listed
+            else colour_of(shirt)
+        )
 
 
 class Namer:
@@ -63,7 +71,11 @@ class Namer:
 
     def is_listed(self, number: str) -> bool | None:
         """None without a roster."""
-        return any(side.team.wearer(shirt_number(number) or "") for side in self._wardrobes) if self._wardrobes else None
+        return (
+            any(side.team.wearer(shirt_number(number) or "") for side in self._wardrobes)
+            if self._wardrobes
+            else None
+        )
 
     def palettes(self) -> list[np.ndarray]:
         return [colours for side in self._wardrobes for colours in side.palettes()]
@@ -76,9 +88,15 @@ class Namer:
         if side is None and len(owners) == 1:
             fit, others = fits[owners[0]], [fit or 0 for other, fit in fits.items() if other is not owners[0]]
             # A shirt of quite another colour is an opponent, a referee or a fan.
-            if (fit is None or fit > _CLEARLY_NOT) and max(others, default=0) < max(_FITS, _CLEAR_LEAD * (fit or 0)):
+            if (fit is None or fit > _CLEARLY_NOT) and max(others, default=0) < max(
+                _FITS, _CLEAR_LEAD * (fit or 0)
+            ):
                 side = owners[0]
-            if not owners[0].listed and not owners[0].keeps_goal(number) and max(others, default=0) < _FITS_WELL:
+            if (
+                not owners[0].listed
+                and not owners[0].keeps_goal(number)
+                and max(others, default=0) < _FITS_WELL
+            ):
                 # One bad first sighting must not fix the kit for good.
                 owners[0].learn(shirt)
                 side = side if others else owners[0]
@@ -95,5 +113,9 @@ class Namer:
         if not ranked:
             return None
         best, rivals = fits[ranked[0]] or 0, [fits[side] for side in ranked[1:]]
-        needed = _FITS_WELL if None in rivals else max(_FITS, _CLEAR_LEAD * max((fit or 0 for fit in rivals), default=0))
+        needed = (
+            _FITS_WELL
+            if None in rivals
+            else max(_FITS, _CLEAR_LEAD * max((fit or 0 for fit in rivals), default=0))
+        )
         return ranked[0] if best > needed else None

@@ -33,7 +33,9 @@ def parse_colours(text: str) -> tuple[str, ...]:
     import webcolors
 
     colours = []
-    for part in re.split(r"[/,;&+]|\band\b|\s(?=#)", re.sub(r"\b(stripe[sd]?|hoop(s|ed)?)\b", "", text.lower())):
+    for part in re.split(
+        r"[/,;&+]|\band\b|\s(?=#)", re.sub(r"\b(stripe[sd]?|hoop(s|ed)?)\b", "", text.lower())
+    ):
         if not (word := re.sub(r"[\s_-]", "", part)):
             continue
         if re.fullmatch(r"(#|0x)?[0-9a-f]{6}|#[0-9a-f]{3}", word):
@@ -41,7 +43,9 @@ def parse_colours(text: str) -> tuple[str, ...]:
         elif word in (names := [*_KIT_COLOURS, *webcolors.names()]):
             colours.append(_KIT_COLOURS.get(word) or webcolors.name_to_hex(word))
         else:
-            raise InputError(f"'{part.strip()}' is not a colour. Did you mean '{nearest(word, names)}', or a code like #c8102e?")
+            raise InputError(
+                f"'{part.strip()}' is not a colour. Did you mean '{nearest(word, names)}', or a code like #c8102e?"
+            )
     return tuple(colours)
 
 
@@ -76,7 +80,9 @@ def _team(rows: list[Row], file: str) -> Team:
         elif cells.get("first", "") not in name:
             name = f"{cells['first']} {name}"
         try:
-            colours = {kit: parse_colours(cells[kit]) for kit in ("home", "away", "goalkeeper") if cells.get(kit)}
+            colours = {
+                kit: parse_colours(cells[kit]) for kit in ("home", "away", "goalkeeper") if cells.get(kit)
+            }
         except InputError as error:
             raise InputError(f"{file}, {place}: {error}") from None
         kits = colours | kits
@@ -86,12 +92,23 @@ def _team(rows: list[Row], file: str) -> Team:
         if not typed.strip("-–"):
             log.warning("%s, %s: %s has no number and is left out", file, place, name)
         elif not number or not name or len(name) > 100:
-            problem = f"'{typed}' is not a shirt number" if not number else f"number {number} needs a name of up to 100 letters"
+            problem = (
+                f"'{typed}' is not a shirt number"
+                if not number
+                else f"number {number} needs a name of up to 100 letters"
+            )
             raise InputError(f"{file}, {place}: {problem}. Correct it")
         elif number in players and players[number][1] != name:
-            raise InputError(f"{file}, {place}: number {number} is already {players[number][1]}'s ({players[number][0]}). Change one of them")
+            raise InputError(
+                f"{file}, {place}: number {number} is already {players[number][1]}'s ({players[number][0]}). Change one of them"
+            )
         else:
-            players[number] = place, name, bool(_KEEPER.fullmatch(plain(cells.get("position", "")))), colours.get("home", ())
+            players[number] = (
+                place,
+                name,
+                bool(_KEEPER.fullmatch(plain(cells.get("position", "")))),
+                colours.get("home", ()),
+            )
     # Where colours go row by row, the commonest is the kit and the odd one out is the goalkeeper's.
     worn = Counter(colours for *_, colours in reversed(players.values()) if colours)
     if worn:
@@ -102,5 +119,10 @@ def _team(rows: list[Row], file: str) -> Team:
         Member(number, name, keeps_goal or colours not in ((), kits.get("home")))
         for number, (_, name, keeps_goal, colours) in players.items()
     )
-    aliases = dict.fromkeys(alias.strip() for _, cells in rows for alias in re.split(r"[/;,]", cells.get("aliases", "")) if alias.strip())
+    aliases = dict.fromkeys(
+        alias.strip()
+        for _, cells in rows
+        for alias in re.split(r"[/;,]", cells.get("aliases", ""))
+        if alias.strip()
+    )
     return Team(rows[0][1]["team"], members, kits, tuple(aliases))

@@ -42,7 +42,14 @@ def _key(header: object) -> str:
 def _columns(headers: list[Any]) -> dict[str, int]:
     keys, found = [_key(header) for header in headers], {}
     for column, names in _HEADERS.items():
-        index = next((keys.index(name) for name in names.split() if name in keys and keys.index(name) not in found.values()), None)
+        index = next(
+            (
+                keys.index(name)
+                for name in names.split()
+                if name in keys and keys.index(name) not in found.values()
+            ),
+            None,
+        )
         if index is not None:
             found[column] = index
     return found
@@ -78,7 +85,10 @@ def read_rows(data: bytes, name: str) -> list[Row]:
 def _header_row(table: list[list[Any]]) -> tuple[int, dict[str, int]]:
     """The first row that names both a number and a player, or failing that the most columns."""
     candidates = [(index, _columns(row)) for index, row in enumerate(table[:30])] or [(0, {})]
-    return max(candidates, key=lambda pair: 99 if "number" in pair[1] and {"name", "last"} & pair[1].keys() else len(pair[1]))
+    return max(
+        candidates,
+        key=lambda pair: 99 if "number" in pair[1] and {"name", "last"} & pair[1].keys() else len(pair[1]),
+    )
 
 
 def _table(table: list[list[Any]], name: str, sheet: str = "") -> Iterator[Row]:
@@ -90,14 +100,19 @@ def _table(table: list[list[Any]], name: str, sheet: str = "") -> Iterator[Row]:
     for line, row in enumerate(table[start + 1 :], start + 2):
         cells = {column: _text(row[index]) for column, index in columns.items() if index < len(row)}
         if any(map(_text, row[width:])):
-            raise InputError(f"{name}, row {line} has more cells than the header. Put quotes round a value that holds the separator")
+            raise InputError(
+                f"{name}, row {line} has more cells than the header. Put quotes round a value that holds the separator"
+            )
         if any(cells.values()) and (cells.get("number", "").isdigit() or _columns(row) != columns):
             yield f"row {line}", {"team": sheet, **cells}
 
 
 def _delimited(text: str, name: str) -> Iterator[Row]:
     try:
-        tables = [list(csv.reader(io.StringIO(text, newline=""), delimiter=mark, skipinitialspace=True)) for mark in ",;\t|"]
+        tables = [
+            list(csv.reader(io.StringIO(text, newline=""), delimiter=mark, skipinitialspace=True))
+            for mark in ",;\t|"
+        ]
     except csv.Error as error:
         raise InputError(f"{name} is not a CSV file: {error}") from None
     return _table(max(tables, key=lambda table: len(_header_row(table)[1])), name)
@@ -110,10 +125,17 @@ def _workbook(data: bytes, name: str) -> Iterator[Row]:
         if sum(entry.file_size for entry in zipfile.ZipFile(io.BytesIO(data)).infolist()) > _MOST_UNZIPPED:
             raise InputError(f"{name} unpacks to over 50 MB. Save just the team sheet")
         book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-        sheets = {sheet.title: [list(row) for row in sheet.iter_rows(max_row=MOST_ROWS + 50, max_col=50, values_only=True)] for sheet in book}
+        sheets = {
+            sheet.title: [
+                list(row) for row in sheet.iter_rows(max_row=MOST_ROWS + 50, max_col=50, values_only=True)
+            ]
+            for sheet in book
+        }
     except (zipfile.BadZipFile, KeyError, ValueError, SyntaxError, OSError):
         raise InputError(f"{name} is not an Excel workbook. Save it again as .xlsx or CSV") from None
-    squads = {title: table for title, table in sheets.items() if len(_header_row(table)[1]) > 1} or dict(islice(sheets.items(), 1))
+    squads = {title: table for title, table in sheets.items() if len(_header_row(table)[1]) > 1} or dict(
+        islice(sheets.items(), 1)
+    )
     for title, table in squads.items():
         yield from _table(table, name, title if len(squads) > 1 else "")
 
@@ -134,7 +156,11 @@ def _records(node: Any, team: dict[str, str], depth: int = 0) -> Iterator[Row]:
         return
     fields = _fields(node)
     keys = {_key(key): value for key, value in node.items()}
-    squads = [keys[key] for key in ("players", "lineup", "squad", "roster", "player") if isinstance(keys.get(key), list | dict)]
+    squads = [
+        keys[key]
+        for key in ("players", "lineup", "squad", "roster", "player")
+        if isinstance(keys.get(key), list | dict)
+    ]
     if squads or any(key.isdigit() for key in keys):
         kits = keys.get("kits")
         team = team | fields | (_fields(kits) if isinstance(kits, dict) else {})

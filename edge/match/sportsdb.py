@@ -35,9 +35,19 @@ class SportsDb:
     def team(self, name: str, saved: Team | None) -> Team:
         """The team with what the service knows laid over `saved`; nobody is removed."""
         listed = self._get("searchteams.php", "teams", t=name)
-        offered = [Team(item.get("strTeam") or "", (), aliases=tuple(filter(None, map(str.strip, (item.get("strTeamAlternate") or "").split(","))))) for item in listed]
+        offered = [
+            Team(
+                item.get("strTeam") or "",
+                (),
+                aliases=tuple(filter(None, map(str.strip, (item.get("strTeamAlternate") or "").split(",")))),
+            )
+            for item in listed
+        ]
         if not (team := find_team(name, offered)):
-            raise InputError(f"TheSportsDB has no single team called '{name}'" + f" (it offers {', '.join(t.name for t in offered)})" * bool(offered))
+            raise InputError(
+                f"TheSportsDB has no single team called '{name}'"
+                + f" (it offers {', '.join(t.name for t in offered)})" * bool(offered)
+            )
         details = listed[offered.index(team)]
         members = [
             Member(number, item["strPlayer"], item.get("strPosition") == "Goalkeeper")
@@ -50,7 +60,16 @@ class SportsDb:
         if not members:
             raise InputError(f"TheSportsDB gave no shirt numbers for '{name}'")
         # The free key returns only part of a squad.
-        kept = [old for old in (saved.players if saved else ()) if not any(old.number == new.number or old.name == new.name for new in members)]
+        kept = [
+            old
+            for old in (saved.players if saved else ())
+            if not any(old.number == new.number or old.name == new.name for new in members)
+        ]
         kits = {"home": parse_colours(details["strColour1"])} if details.get("strColour1") else {}
         players = tuple(sorted(members + kept, key=lambda member: int(member.number)))
-        return Team(saved.name if saved else team.name, players, kits | (saved.kits if saved else {}), (*team.aliases, *[team.name] * bool(saved)))
+        return Team(
+            saved.name if saved else team.name,
+            players,
+            kits | (saved.kits if saved else {}),
+            (*team.aliases, *[team.name] * bool(saved)),
+        )

@@ -50,7 +50,9 @@ class Steward(Analyzer):
                 self._t = item.t
                 yield from self._follow_guide(item.when)
             case StartMatch():
-                yield from self._start(item.teams or tuple(team.name for team in self._lineup.teams if team.name))
+                yield from self._start(
+                    item.teams or tuple(team.name for team in self._lineup.teams if team.name)
+                )
                 self._by_operator = True
             case EndMatch():
                 self._fixture = ()
@@ -68,14 +70,20 @@ class Steward(Analyzer):
         rosters = self._rosters
         if rosters.picked or (rosters.sheet and (len(rosters.sheet) <= 2 or not self._fixture)):
             return Lineup(rosters.picked or rosters.sheet)
-        found = (find_team(name, rosters.sheet or rosters.library) for name in (self._playing or self._fixture))
+        found = (
+            find_team(name, rosters.sheet or rosters.library) for name in (self._playing or self._fixture)
+        )
         return Lineup(tuple(team for team in found if team))
 
     def _follow_guide(self, when: datetime) -> Iterator[object]:
         listing, obeyed = self._schedule.at(when), not self._by_operator and not self._rosters.picked
         if listing and listing != self._listing:
-            known = self._rosters.sheet + tuple(team for team in self._rosters.library if not find_team(team.name, self._rosters.sheet))
-            teams = tuple((team.name if (team := find_team(name, known)) else name) for name in teams_in(listing, known))
+            known = self._rosters.sheet + tuple(
+                team for team in self._rosters.library if not find_team(team.name, self._rosters.sheet)
+            )
+            teams = tuple(
+                (team.name if (team := find_team(name, known)) else name) for name in teams_in(listing, known)
+            )
             yield Programme(t=self._t, title=listing.title, teams=teams)
             if teams and teams != self._fixture and obeyed:
                 yield from self._start(teams)

@@ -42,7 +42,10 @@ def plain(text: str) -> str:
 
 
 def _words(name: str) -> list[str]:
-    words = [_SHORT_FORMS.get(word, word) for word in re.findall(r"\w+|&", plain(name).replace(".", "").removesuffix("队"))]
+    words = [
+        _SHORT_FORMS.get(word, word)
+        for word in re.findall(r"\w+|&", plain(name).replace(".", "").removesuffix("队"))
+    ]
     return [word for word in words if word not in _CLUB_WORDS] or words
 
 
@@ -53,7 +56,10 @@ def _likeness(spelled: list[str], known: list[str]) -> float:
         return 0.0
     if len(spelled) == len(known):
         # Word by word, so that a shared town does not make City into United.
-        alike = min(0.9 if len(a) > 2 and len(known) > 1 and b.startswith(a) else SequenceMatcher(None, a, b).ratio() for a, b in zip(spelled, known, strict=True))
+        alike = min(
+            0.9 if len(a) > 2 and len(known) > 1 and b.startswith(a) else SequenceMatcher(None, a, b).ratio()
+            for a, b in zip(spelled, known, strict=True)
+        )
         return alike if min(map(len, ("".join(spelled), "".join(known)))) > 7 else 0.0
     return 0.86 if spelled and spelled == known[: len(spelled)] else 0.0
 
@@ -61,7 +67,10 @@ def _likeness(spelled: list[str], known: list[str]) -> float:
 def find_team(name: str, teams: Iterable[Team]) -> Team | None:
     """The team that `name` means, or None if none fits or two do."""
     spelled = _words(name)
-    scores = sorted(((max(_likeness(spelled, _words(n)) for n in (team.name, *team.aliases)), team) for team in teams), key=lambda pair: -pair[0])
+    scores = sorted(
+        ((max(_likeness(spelled, _words(n)) for n in (team.name, *team.aliases)), team) for team in teams),
+        key=lambda pair: -pair[0],
+    )
     if not scores or scores[0][0] < 0.85 or (len(scores) > 1 and scores[1][0] > scores[0][0] - 0.08):
         return None
     return scores[0][1]

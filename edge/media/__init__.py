@@ -4,4 +4,19 @@ from edge.media.analyzer import Analyzer
 from edge.media.items import SAMPLE_RATE, Chat, Coded, Effort, Frame, Heard, Samples, Shot, Tick, WallTime
 from edge.media.picture import WHOLE, JpegDecoders, Picture
 
-__all__ = ["SAMPLE_RATE", "WHOLE", "Analyzer", "Chat", "Coded", "Effort", "Frame", "Heard", "JpegDecoders", "Picture", "Samples", "Shot", "Tick", "WallTime"]
+__all__ = [
+    "SAMPLE_RATE",
+    "WHOLE",
+    "Analyzer",
+    "Chat",
+    "Coded",
+    "Effort",
+    "Frame",
+    "Heard",
+    "JpegDecoders",
+    "Picture",
+    "Samples",
+    "Shot",
+    "Tick",
+    "WallTime",
+]

@@ -56,7 +56,14 @@ class Picture:
         return cls.of_frame(av.VideoFrame.from_ndarray(image, format="bgr24"))
 
     @classmethod
-    def of_jpeg(cls, packet: av.Packet, decoders: JpegDecoders, stored_size: tuple[int, int], turns: int, pixel_aspect: float) -> "Picture":
+    def of_jpeg(
+        cls,
+        packet: av.Packet,
+        decoders: JpegDecoders,
+        stored_size: tuple[int, int],
+        turns: int,
+        pixel_aspect: float,
+    ) -> "Picture":
         picture = cls(stored_size, turns, pixel_aspect)
         picture._jpeg = packet, decoders
         return picture
@@ -70,9 +77,13 @@ class Picture:
         """Decode now for a view this high, so that smaller views need no decode of their own."""
         self._frame(self._halvings(self.height / height / _COARSEST))
 
-    def sample(self, width: int, height: int, area: Sequence[float] = WHOLE, coarsest: float = _COARSEST) -> np.ndarray:
+    def sample(
+        self, width: int, height: int, area: Sequence[float] = WHOLE, coarsest: float = _COARSEST
+    ) -> np.ndarray:
         """`area` of the upright picture, as full-range YCrCb of the given size."""
-        halvings = self._halvings(min(area[2] * self.width / width, area[3] * self.height / height) / coarsest)
+        halvings = self._halvings(
+            min(area[2] * self.width / width, area[3] * self.height / height) / coarsest
+        )
         if halvings not in self._planes:
             self._planes[halvings] = _planes_of(self._frame(halvings))
         planes, full_range = self._planes[halvings]

@@ -22,7 +22,9 @@ _EPOCH_S = 1e9
 _TIME_COLUMNS = ("seconds", "timeinseconds", "contentoffsetseconds", "offset", "time", "t", "timestamp")
 _TEXT_COLUMNS = ("text", "message", "body", "comment")
 _TWITCH_LINE = re.compile(r"^@\S*?tmi-sent-ts=(\d+)\S* \S+ PRIVMSG \S+ :?(.*)", re.MULTILINE)
-_CLIENT_LINE = re.compile(r"^\[?(?:[\d-]{10}[ T])?(\d\d?:\d\d:\d\d)[^\]\s]*(?: UTC)?\]?\s+(?:<[^>\n]+>|\S+:) (.*)", re.MULTILINE)
+_CLIENT_LINE = re.compile(
+    r"^\[?(?:[\d-]{10}[ T])?(\d\d?:\d\d:\d\d)[^\]\s]*(?: UTC)?\]?\s+(?:<[^>\n]+>|\S+:) (.*)", re.MULTILINE
+)
 
 
 class _Body(msgspec.Struct):
@@ -100,7 +102,9 @@ def parse_seconds(text: str) -> float:
     return -seconds if text.strip().startswith("-") else seconds
 
 
-def find_table(text: str, *wanted: tuple[str, ...]) -> tuple[Iterator[list[str]], list[int | None], int] | None:
+def find_table(
+    text: str, *wanted: tuple[str, ...]
+) -> tuple[Iterator[list[str]], list[int | None], int] | None:
     """The rows under the first header that has one of `wanted[0]`; each wanted column; the header's line."""
     for separator in ",;\t|":
         rows = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
@@ -114,14 +118,21 @@ def find_table(text: str, *wanted: tuple[str, ...]) -> tuple[Iterator[list[str]]
 
 def _from_csv(text: str, path: str) -> Iterator[tuple[float, str]]:
     if not (table := find_table(text, _TIME_COLUMNS, _TEXT_COLUMNS)):
-        raise InputError(f"{path} is not a chat log that Touchline knows. A CSV needs `seconds` and `text` columns")
+        raise InputError(
+            f"{path} is not a chat log that Touchline knows. A CSV needs `seconds` and `text` columns"
+        )
     rows, (time, words), header_line = table
     for line, row in enumerate(rows, header_line + 1):
         if any(row):
             try:
-                yield parse_seconds(row[time or 0]), row[words] if words is not None and words < len(row) else ""
+                yield (
+                    parse_seconds(row[time or 0]),
+                    row[words] if words is not None and words < len(row) else "",
+                )
             except (ValueError, IndexError):
-                raise InputError(f"{path}, row {line}: the time is not in seconds or h:mm:ss. Correct it") from None
+                raise InputError(
+                    f"{path}, row {line}: the time is not in seconds or h:mm:ss. Correct it"
+                ) from None
 
 
 def with_chat(media: Iterable[object], messages: list[Chat]) -> Iterator[object]:

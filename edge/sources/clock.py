@@ -30,7 +30,10 @@ class Timeline:
                 self._offset_s = self._start_t - stamp_s
             t = stamp_s + self._offsets.setdefault(stream, self._offset_s)
             if stream in self._ends and not -_BACKWARD_S < t - expected < self._longest_gap_s:
-                if abs(stamp_s + self._offset_s - expected) > _AGREE_S or self._offsets[stream] == self._offset_s:
+                if (
+                    abs(stamp_s + self._offset_s - expected) > _AGREE_S
+                    or self._offsets[stream] == self._offset_s
+                ):
                     self._offset_s = expected - stamp_s
                 self._offsets[stream] = self._offset_s
                 t = stamp_s + self._offset_s

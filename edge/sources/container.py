@@ -33,17 +33,32 @@ class Wants:
 
 
 class Reader:
-    def __init__(self, container: InputContainer, name: str, wants: Wants, start_t: float = 0, first_index: int = 0, *, live: bool = False) -> None:
+    def __init__(
+        self,
+        container: InputContainer,
+        name: str,
+        wants: Wants,
+        start_t: float = 0,
+        first_index: int = 0,
+        *,
+        live: bool = False,
+    ) -> None:
         self._container, self._name, self._wants = container, name, wants
         cover = av.stream.Disposition.attached_pic
-        self.video = next((s for s in container.streams.video if not s.disposition & cover and s.codec_context), None)
+        self.video = next(
+            (s for s in container.streams.video if not s.disposition & cover and s.codec_context), None
+        )
         self.audio = next((s for s in container.streams.audio if s.codec_context), None)
         if (self.video is None and self.audio is None) or container.format.name == "tty":
-            raise InputError(f"{name} holds no video or sound that can be decoded. Check that it is a recording")
+            raise InputError(
+                f"{name} holds no video or sound that can be decoded. Check that it is a recording"
+            )
         origin_s = None if live or container.start_time is None else container.start_time / av.time_base
         spliced = live or container.format.name in _SPLICED_FORMATS
         self.timeline = Timeline(start_t, origin_s, 10 if spliced else 3600)
-        self.decoder = self.video and VideoDecoder(self.video, first_index, in_full=wants.every_picture, hardware=wants.hardware_decoder)
+        self.decoder = self.video and VideoDecoder(
+            self.video, first_index, in_full=wants.every_picture, hardware=wants.hardware_decoder
+        )
         self.frame_s = 1 / float((self.video and self.video.guessed_rate) or 25)
         self._sound = SoundConverter()
         self.damaged = False
@@ -87,5 +102,10 @@ class Reader:
 
     def report_damage(self, reason: str | None) -> None:
         if not self.damaged:
-            log.warning("%s is damaged near %.1f s (%s); analysing what can be read", self._name, self.timeline.end_t, reason)
+            log.warning(
+                "%s is damaged near %.1f s (%s); analysing what can be read",
+                self._name,
+                self.timeline.end_t,
+                reason,
+            )
         self.damaged = True

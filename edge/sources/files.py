@@ -20,12 +20,16 @@ def open_file(path: str) -> InputContainer:
     if not Path(path).exists():
         raise InputError(f"{path} does not exist. Check the path")
     if Path(path).is_dir() or (Path(path).is_file() and not Path(path).stat().st_size):
-        raise InputError(f"{path} is {'a folder' if Path(path).is_dir() else 'empty'}. Give a video, a sound file or a still")
+        raise InputError(
+            f"{path} is {'a folder' if Path(path).is_dir() else 'empty'}. Give a video, a sound file or a still"
+        )
     try:
         # The prefix and `pattern_type` keep a colon or a percent sign in a name from meaning anything.
         return av.open(f"file:{path}", options={"pattern_type": "none"}, metadata_errors="replace")
     except av.FFmpegError as error:
-        raise InputError(f"cannot read {path} ({error.strerror}). Check that it is a complete video, sound file or still") from None
+        raise InputError(
+            f"cannot read {path} ({error.strerror}). Check that it is a complete video, sound file or still"
+        ) from None
 
 
 def is_still(container: InputContainer) -> bool:
@@ -37,7 +41,9 @@ def duration_s(path: str) -> float:
         return (container.duration or 0) / av.time_base
 
 
-def read_recording(paths: Sequence[str], wants: Wants, start_s: float = 0, end_s: float = math.inf) -> Iterator[Media | Tick]:
+def read_recording(
+    paths: Sequence[str], wants: Wants, start_s: float = 0, end_s: float = math.inf
+) -> Iterator[Media | Tick]:
     """One recording, which may be split over several files. Times count from its very beginning."""
     t, index, ticked_t, found = 0.0, 0, 0.0, False
     for path in paths:
@@ -51,7 +57,11 @@ def read_recording(paths: Sequence[str], wants: Wants, start_s: float = 0, end_s
                     yield item
                     if item.t > ticked_t + _TICK_S:
                         yield Tick(ticked_t := item.t)
-            if not reader.damaged and reader.timeline.end_t - t < (container.duration or 0) / av.time_base - 2 and end_s == math.inf:
+            if (
+                not reader.damaged
+                and reader.timeline.end_t - t < (container.duration or 0) / av.time_base - 2
+                and end_s == math.inf
+            ):
                 reader.report_damage("it ends early")
             t, index = reader.timeline.end_t, reader.decoder.next_index if reader.decoder else index
         if t > end_s:

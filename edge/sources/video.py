@@ -27,10 +27,14 @@ _SURPRISE = 2.5
 class VideoDecoder:
     """Frames in display order, each with its place among all the pictures, decoded or not."""
 
-    def __init__(self, stream: av.VideoStream, first_index: int, *, in_full: bool, hardware: bool = False) -> None:
+    def __init__(
+        self, stream: av.VideoStream, first_index: int, *, in_full: bool, hardware: bool = False
+    ) -> None:
         self._stream, self._codec = stream, stream.codec_context
         if self._codec.width * self._codec.height > MOST_PIXELS:
-            raise InputError(f"a {self._codec.width}x{self._codec.height} picture is past the limit of 8192x8192. Scale it down")
+            raise InputError(
+                f"a {self._codec.width}x{self._codec.height} picture is past the limit of 8192x8192. Scale it down"
+            )
         self.next_index = first_index
         self._aspect = float(stream.sample_aspect_ratio or 1)
         self._jpegs = JpegDecoders() if self._codec.name == "mjpeg" else None
@@ -52,7 +56,11 @@ class VideoDecoder:
         with suppress(av.FFmpegError, ValueError):
             codec = av.CodecContext.create("h264_v4l2m2m", "r")
             assert isinstance(codec, av.VideoCodecContext)
-            codec.extradata, codec.width, codec.height = self._codec.extradata, self._codec.width, self._codec.height
+            codec.extradata, codec.width, codec.height = (
+                self._codec.extradata,
+                self._codec.width,
+                self._codec.height,
+            )
             codec.open()
             self._codec, self._shortcuts = codec, False
         log.info("decoding with %s", self._codec.name)
@@ -97,13 +105,23 @@ class VideoDecoder:
         for frame in decoded:
             if not self._waiting:
                 return
-            stamp = float("-inf") if in_turn or frame.pts is None else frame.pts * float(self._stream.time_base or 0)
+            stamp = (
+                float("-inf")
+                if in_turn or frame.pts is None
+                else frame.pts * float(self._stream.time_base or 0)
+            )
             t = heapq.heappop(self._waiting)
-            while self._waiting and (self._waiting[0] < stamp + 1e-3 or (in_turn and len(self._waiting) > _REORDER_FRAMES)):
+            while self._waiting and (
+                self._waiting[0] < stamp + 1e-3 or (in_turn and len(self._waiting) > _REORDER_FRAMES)
+            ):
                 t = heapq.heappop(self._waiting)
                 self.next_index += 1
             self.next_index += 1
-            yield Frame(max(t, 0.0), self.next_index - 1, Picture.of_frame(frame, round(frame.rotation / 90), self._aspect))
+            yield Frame(
+                max(t, 0.0),
+                self.next_index - 1,
+                Picture.of_frame(frame, round(frame.rotation / 90), self._aspect),
+            )
 
     def _lazy_jpeg(self, packet: av.Packet, t: float, decoders: JpegDecoders) -> Picture:
         # Only a decode tells the size and rotation, so they are checked now and then.

@@ -29,9 +29,19 @@ class Tower(nn.Module):
 
     def __init__(self, kind: str, inputs: Sequence[str]) -> None:
         super().__init__()
-        self.widths, self.intervals = [WIDTHS[name] for name in inputs], {"mlp": 0, "stim": 1, "mtim": 2}[kind]
-        self.lstms = nn.ModuleList(nn.LSTM(width, HIDDEN, batch_first=True) for width in self.widths for _ in range(self.intervals))
-        self.head = nn.Sequential(nn.Dropout(0.15), nn.Linear(len(self.lstms) * HIDDEN or sum(self.widths), 32), nn.ReLU(), nn.Linear(32, 1))
+        self.widths, self.intervals = (
+            [WIDTHS[name] for name in inputs],
+            {"mlp": 0, "stim": 1, "mtim": 2}[kind],
+        )
+        self.lstms = nn.ModuleList(
+            nn.LSTM(width, HIDDEN, batch_first=True) for width in self.widths for _ in range(self.intervals)
+        )
+        self.head = nn.Sequential(
+            nn.Dropout(0.15),
+            nn.Linear(len(self.lstms) * HIDDEN or sum(self.widths), 32),
+            nn.ReLU(),
+            nn.Linear(32, 1),
+        )
         self.state_size = 2 * HIDDEN * len(self.lstms) + sum(self.widths)
 
     def forward(self, x: torch.Tensor) -> torch.Tensor:
@@ -40,7 +50,9 @@ class Tower(nn.Module):
             part = x.split(self.widths, -1)[index // self.intervals]
             if index % self.intervals:
                 # An interval's state is known from its last second on.
-                means = functional.avg_pool1d(functional.pad(part.transpose(1, 2), (0, LONG_S)), LONG_S).transpose(1, 2)
+                means = functional.avg_pool1d(
+                    functional.pad(part.transpose(1, 2), (0, LONG_S)), LONG_S
+                ).transpose(1, 2)
                 held = lstm(means)[0].repeat_interleave(LONG_S, 1)
                 states.append(functional.pad(held, (0, 0, LONG_S - 1, 0))[:, : x.shape[1]])
             else:
@@ -62,12 +74,19 @@ class _Step(nn.Module):
         for index, lstm in enumerate(tower.lstms):
             is_long, (h, c) = index % tower.intervals, memory[2 * index : 2 * index + 2]
             part = (total / LONG_S if is_long else x).split(tower.widths, -1)[index // tower.intervals]
-            gates = functional.linear(part, lstm.weight_ih_l0, lstm.bias_ih_l0) + functional.linear(h, lstm.weight_hh_l0, lstm.bias_hh_l0)
+            gates = functional.linear(part, lstm.weight_ih_l0, lstm.bias_ih_l0) + functional.linear(
+                h, lstm.weight_hh_l0, lstm.bias_hh_l0
+            )
             admit, keep, new, show = gates.chunk(4, -1)
             cell = keep.sigmoid() * c + admit.sigmoid() * new.tanh()
             share = tick if is_long else 1
-            memory[2 * index : 2 * index + 2] = h + share * (show.sigmoid() * cell.tanh() - h), c + share * (cell - c)
-        return torch.cat([tower.head(torch.cat(memory[::2], -1) if memory else x), total * (1 - tick), *memory], -1)
+            memory[2 * index : 2 * index + 2] = (
+                h + share * (show.sigmoid() * cell.tanh() - h),
+                c + share * (cell - c),
+            )
+        return torch.cat(
+            [tower.head(torch.cat(memory[::2], -1) if memory else x), total * (1 - tick), *memory], -1
+        )
 
 
 class Family(nn.Module):
@@ -76,9 +95,13 @@ class Family(nn.Module):
     def __init__(self, kind: str, inputs: Sequence[str], examples: Sequence[Example]) -> None:
         super().__init__()
         self.inputs, self.delay_s = inputs, min(DELAYS_S[name] for name in inputs)
-        self.towers = nn.ModuleDict({f"{name}_tower": Tower(kind, inputs) for name in ("live", "forward", "backward")})
+        self.towers = nn.ModuleDict(
+            {f"{name}_tower": Tower(kind, inputs) for name in ("live", "forward", "backward")}
+        )
         # A subword from only a few matches is a team or a name, and teaches nothing about the next.
-        matches = sum(np.bincount(np.concatenate(example.tokens), minlength=BUCKETS) > 0 for example in examples)
+        matches = sum(
+            np.bincount(np.concatenate(example.tokens), minlength=BUCKETS) > 0 for example in examples
+        )
         self.known = torch.from_numpy(np.asarray(matches >= max(1, round(len(examples) * 0.25))))
         self.table = nn.Parameter(torch.randn(BUCKETS, EMBEDDING) * 0.02)
 
@@ -86,22 +109,37 @@ class Family(nn.Module):
         parts = []
         if "chat" in self.inputs:
             seconds = [tokens for example, start, end in windows for tokens in example.tokens[start:end]]
-            tokens, counts = torch.from_numpy(np.concatenate(seconds)).long(), torch.tensor([len(second) for second in seconds])
+            tokens, counts = (
+                torch.from_numpy(np.concatenate(seconds)).long(),
+                torch.tensor([len(second) for second in seconds]),
+            )
             weights = self.known[tokens] * functional.dropout(torch.ones(len(tokens)), 0.4, self.training)
-            bags = functional.embedding_bag(tokens, self.table, counts.cumsum(0) - counts, mode="sum", per_sample_weights=weights)
+            bags = functional.embedding_bag(
+                tokens, self.table, counts.cumsum(0) - counts, mode="sum", per_sample_weights=weights
+            )
             words = (bags * bag_weight(counts[:, None])).unflatten(0, (len(windows), -1))
             if self.training:
                 # Some windows go without words, as chat in an unknown language will.
-                words = words * (torch.rand(len(windows), 1, 1) > 0.15) + torch.randn(len(windows), 1, EMBEDDING) * 0.03
-            parts += [torch.from_numpy(np.stack([example.shape[start:end] for example, start, end in windows])), words]
+                words = (
+                    words * (torch.rand(len(windows), 1, 1) > 0.15)
+                    + torch.randn(len(windows), 1, EMBEDDING) * 0.03
+                )
+            parts += [
+                torch.from_numpy(np.stack([example.shape[start:end] for example, start, end in windows])),
+                words,
+            ]
         if "sound" in self.inputs:
-            parts.append(torch.from_numpy(np.stack([example.sound[start:end] for example, start, end in windows])))
+            parts.append(
+                torch.from_numpy(np.stack([example.sound[start:end] for example, start, end in windows]))
+            )
         return torch.cat(parts, -1)
 
     def forward(self, x: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
         """Logits for each second: as decided live, and with the whole match known."""
         live, forward, backward = self.towers.values()
-        return live(functional.pad(x, (0, 0, 0, self.delay_s)))[:, self.delay_s :], forward(x) + backward(x.flip(1)).flip(1)
+        return live(functional.pad(x, (0, 0, 0, self.delay_s)))[:, self.delay_s :], forward(x) + backward(
+            x.flip(1)
+        ).flip(1)
 
     def fit(self, examples: Sequence[Example], steps: int) -> None:
         """On short windows, so that nothing is learned from the position in a match."""
@@ -109,14 +147,28 @@ class Family(nn.Module):
         length = min(_WINDOW_S, int(lengths.min()))
         groups = [{"params": self.towers.parameters()}, {"params": [self.table], "weight_decay": 0.3}]
         optimiser = torch.optim.AdamW(groups, weight_decay=0.1, fused=True)
-        schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, [6e-3, 8e-3], total_steps=steps, pct_start=0.1)
+        schedule = torch.optim.lr_scheduler.OneCycleLR(
+            optimiser, [6e-3, 8e-3], total_steps=steps, pct_start=0.1
+        )
         self.train()
         for _ in range(steps):
             chosen = [examples[i] for i in rng.choice(len(examples), _BATCH, p=lengths / lengths.sum())]
-            starts = [int(np.clip(rng.integers(-length // 2, len(one.labels) - length // 2), 0, len(one.labels) - length)) for one in chosen]
+            starts = [
+                int(
+                    np.clip(
+                        rng.integers(-length // 2, len(one.labels) - length // 2), 0, len(one.labels) - length
+                    )
+                )
+                for one in chosen
+            ]
             windows = [(one, start, start + length) for one, start in zip(chosen, starts, strict=True)]
-            labels = torch.from_numpy(np.stack([one.labels[start:end] for one, start, end in windows])).float()
-            loss = sum(functional.binary_cross_entropy_with_logits(logits, labels) for logits in self(self.rows(windows)))
+            labels = torch.from_numpy(
+                np.stack([one.labels[start:end] for one, start, end in windows])
+            ).float()
+            loss = sum(
+                functional.binary_cross_entropy_with_logits(logits, labels)
+                for logits in self(self.rows(windows))
+            )
             optimiser.zero_grad()
             loss.backward()
             nn.utils.clip_grad_norm_(self.parameters(), 1)
@@ -126,12 +178,24 @@ class Family(nn.Module):
 
     @torch.no_grad()
     def save(self, path: Path) -> None:
-        arrays = {name.removesuffix("_tower"): quantised(_Step(tower), sum(tower.widths) + 1 + tower.state_size) for name, tower in self.towers.items()}
+        arrays = {
+            name.removesuffix("_tower"): quantised(_Step(tower), sum(tower.widths) + 1 + tower.state_size)
+            for name, tower in self.towers.items()
+        }
         if "chat" in self.inputs:
             table = (self.table * self.known[:, None]).numpy()
             scale = np.abs(table).max() / 127 + 1e-9
             arrays |= {"table": np.round(table / scale).astype(np.int8), "table_scale": scale}
-        save_arrays(path, FEATURES, {**arrays, "inputs": self.inputs, "delay_s": self.delay_s, "state_size": self.towers["live_tower"].state_size})
+        save_arrays(
+            path,
+            FEATURES,
+            {
+                **arrays,
+                "inputs": self.inputs,
+                "delay_s": self.delay_s,
+                "state_size": self.towers["live_tower"].state_size,
+            },
+        )
 
 
 def quantised(step: nn.Module, width: int) -> np.ndarray:

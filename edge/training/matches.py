@@ -31,7 +31,11 @@ class Example:
 
 
 def read_marks(path: Path) -> list[tuple[float, float]]:
-    table = find_table(as_text(read_limited(path, "list of highlights", 5), str(path)), ("starts", "start", "from"), ("ends", "end", "to"))
+    table = find_table(
+        as_text(read_limited(path, "list of highlights", 5), str(path)),
+        ("starts", "start", "from"),
+        ("ends", "end", "to"),
+    )
     if not table or table[1][1] is None:
         raise InputError(f"{path} needs `start` and `end` columns, in seconds or h:mm:ss")
     rows, (start, end), header_line = table
@@ -60,9 +64,15 @@ def hear(path: Path, models: Path = MODELS) -> list[Heard]:
 def read_match(folder: Path, inputs: Sequence[str]) -> Example:
     files = [path for path in sorted(folder.iterdir()) if not path.name.startswith(".")]
     chats = [path for path in files if path.name.lower().startswith("chat")]
-    recordings = [path for path in files if path not in chats and path.suffix.lower() not in (".csv", ".txt", ".json", ".jsonl")]
+    recordings = [
+        path
+        for path in files
+        if path not in chats and path.suffix.lower() not in (".csv", ".txt", ".json", ".jsonl")
+    ]
     if ("chat" in inputs and not chats) or ("sound" in inputs and not recordings):
-        raise InputError(f"{folder} needs {'a chat.* log' if 'chat' in inputs and not chats else 'a recording with sound'} beside highlights.csv")
+        raise InputError(
+            f"{folder} needs {'a chat.* log' if 'chat' in inputs and not chats else 'a recording with sound'} beside highlights.csv"
+        )
     said: defaultdict[int, ChatSecond] = defaultdict(ChatSecond)
     for message in read_chat(str(chats[0])) if "chat" in inputs else ():
         said[int(message.t)].add(message.text)
@@ -70,11 +80,17 @@ def read_match(folder: Path, inputs: Sequence[str]) -> Example:
     length = 1 + (heard[-1].t if heard else max(said, default=0))
     if length < 60:
         raise InputError(f"{folder} holds under a minute of {' and '.join(inputs)}. Give whole matches")
-    chat_features, sound_features, sound = ChatFeatures(), SoundFeatures(), np.zeros((length, SOUND_SIZE), np.float32)
+    chat_features, sound_features, sound = (
+        ChatFeatures(),
+        SoundFeatures(),
+        np.zeros((length, SOUND_SIZE), np.float32),
+    )
     for second in heard:
         sound[second.t] = sound_features.push(second.features)
     shapes, tokens = zip(*(chat_features.push(said[second]) for second in range(length)), strict=True)
-    return Example(np.array(shapes), list(tokens), sound, marked_seconds(read_marks(folder / "highlights.csv"), length))
+    return Example(
+        np.array(shapes), list(tokens), sound, marked_seconds(read_marks(folder / "highlights.csv"), length)
+    )
 
 
 def f_score(scores: np.ndarray, labels: np.ndarray) -> float:

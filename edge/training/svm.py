@@ -49,7 +49,9 @@ def fit_svm(
     unseen = np.zeros((len(x), len(machine.intercept_)))
     for train, test in StratifiedGroupKFold(3).split(x, labels, groups):
         judge = fit(train) if set(labels[train]) == set(labels) else machine
-        unseen[test] = judge.decision_function(x[test]).reshape(len(test), unseen.shape[1]) if len(test) else 0
+        unseen[test] = (
+            judge.decision_function(x[test]).reshape(len(test), unseen.shape[1]) if len(test) else 0
+        )
     calibration = LogisticRegression(class_weight=weights, max_iter=500).fit(unseen, labels)
     mix, bias = calibration.coef_.T, calibration.intercept_
     if len(machine.classes_) == 2:

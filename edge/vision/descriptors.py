@@ -17,7 +17,9 @@ COLUMNS = {name: slice(end - size, end) for (name, size), end in zip(SIZES.items
 
 _DCT = np.cos(np.pi / 8 * np.outer(np.arange(8), np.arange(8) + 0.5)).astype(np.float32) / 2
 _DIAGONAL = np.add.outer(np.arange(8), np.arange(8))
-_BANDS = np.array([(low <= _DIAGONAL) & (high >= _DIAGONAL) for low, high in ((1, 2), (3, 5), (6, 8), (9, 14))], np.float32).reshape(4, 64)
+_BANDS = np.array(
+    [(low <= _DIAGONAL) & (high >= _DIAGONAL) for low, high in ((1, 2), (3, 5), (6, 8), (9, 14))], np.float32
+).reshape(4, 64)
 _ZIGZAG = ([0, 0, 1, 2, 1, 0], [0, 1, 0, 0, 1, 2])
 
 

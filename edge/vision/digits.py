@@ -40,16 +40,27 @@ class DigitModel:
         x, y, w, h = box
         side = crop_side(w * picture.width, h * picture.height) / zoom
         across, down = side / picture.width, side / picture.height
-        crop = picture.sample(CROP_PX, CROP_PX, (x + (w - across) / 2, y + (h - down) / 2, across, down), _COARSEST)
+        crop = picture.sample(
+            CROP_PX, CROP_PX, (x + (w - across) / 2, y + (h - down) / 2, across, down), _COARSEST
+        )
         logits = self._network(crop)[0].ravel()
         tens, units = softmax(logits[1:12]), softmax(logits[12:])
         number = f"{'' if tens.argmax() == NO_TENS else tens.argmax()}{units.argmax()}"
-        return Reading(number, 1 / (1 + math.exp(-logits[0])), float(tens.max() * units.max()), _cloth(crop, w / across, h / down))
+        return Reading(
+            number,
+            1 / (1 + math.exp(-logits[0])),
+            float(tens.max() * units.max()),
+            _cloth(crop, w / across, h / down),
+        )
 
 
 def _cloth(crop: np.ndarray, width: float, height: float) -> np.ndarray:
     """A ring just outside the digits: wide enough to cross a stripe, too narrow to reach the grass."""
     near_x, near_y = (min(round(CROP_PX * share / 2) + 2, CROP_PX // 2 - 5) for share in (width, height))
     left, right, top, bottom = (CROP_PX // 2 + offset for offset in (-near_x, near_x, -near_y, near_y))
-    strips = (crop[top:bottom:2, left - 3 : left : 2], crop[top:bottom:2, right : right + 3 : 2], crop[bottom : bottom + 5 : 2, left:right:2])
+    strips = (
+        crop[top:bottom:2, left - 3 : left : 2],
+        crop[top:bottom:2, right : right + 3 : 2],
+        crop[bottom : bottom + 5 : 2, left:right:2],
+    )
     return np.concatenate([strip.reshape(-1, 3) for strip in strips])

@@ -74,6 +74,9 @@ def group(hits: list[Found]) -> list[Found]:
     found = []
     for members in groups:
         weights = [member.score**2 for member in members]
-        x, y, w, h = (sum(m.box[i] * weight for m, weight in zip(members, weights, strict=True)) / sum(weights) for i in range(4))
+        x, y, w, h = (
+            sum(m.box[i] * weight for m, weight in zip(members, weights, strict=True)) / sum(weights)
+            for i in range(4)
+        )
         found.append(Found(members[0].label, (x, y, w, h), members[0].score))
     return found

@@ -28,7 +28,9 @@ _UNLISTED_DOUBT = 1.5
 
 
 def load_finder(folder: Path) -> Finder:
-    return Finder(Network(folder / "finder.tflite"), ("number", "face"), (_LEAST_NUMBER_SCORE, _LEAST_FACE_SCORE))
+    return Finder(
+        Network(folder / "finder.tflite"), ("number", "face"), (_LEAST_NUMBER_SCORE, _LEAST_FACE_SCORE)
+    )
 
 
 class PlayerAnalyzer(Analyzer):
@@ -53,8 +55,12 @@ class PlayerAnalyzer(Analyzer):
             self._t = item.frame.t
             lost_s = 0 if item.starts else _LOST_IN_WIDE_S if item.view == "long" else _LOST_S
             yield from self._end([track for track in self._tracks if self._t - track.seen_t >= lost_s])
-            undecided = any(not track.player and track.votes and self._t - track.seen_t < 0.3 for track in self._tracks)
-            if item.frame.effort == Effort.FULL and (windows := self._plan.windows(item, undecided, self._namer.palettes())):
+            undecided = any(
+                not track.player and track.votes and self._t - track.seen_t < 0.3 for track in self._tracks
+            )
+            if item.frame.effort == Effort.FULL and (
+                windows := self._plan.windows(item, undecided, self._namer.palettes())
+            ):
                 yield from self._search(item, windows)
 
     def flush(self) -> Iterator[PlayerLeft]:
@@ -109,7 +115,9 @@ class PlayerAnalyzer(Analyzer):
         track.vote(reading.number, confidence)
         number, confidence = track.verdict()
         doubt = (1 - confidence) ** (1 / _UNLISTED_DOUBT if self._namer.is_listed(number) is False else 1)
-        repeated = frame.is_still or track.sightings[number] > 1 or (doubt < 1 - _SURE_AT_ONCE and len(number) == 2)
+        repeated = (
+            frame.is_still or track.sightings[number] > 1 or (doubt < 1 - _SURE_AT_ONCE and len(number) == 2)
+        )
         if number != reading.number or doubt > 1 - self._settings.min_confidence or not repeated:
             return
         if track.player and track.player.number == number:
@@ -127,7 +135,9 @@ class PlayerAnalyzer(Analyzer):
                 track.player, other.player = known, None
                 self._tracks.remove(other)
                 return
-            if is_part_of(number, known.number) and (overlap(track.box, other.box) > 0.3 or other.seen_t < frame.t):
+            if is_part_of(number, known.number) and (
+                overlap(track.box, other.box) > 0.3 or other.seen_t < frame.t
+            ):
                 return
         track.player = Player(
             t=track.first_t, frame=track.first_frame, number=number, team=who.team, name=who.name, colour=who.colour,
@@ -143,5 +153,7 @@ def _may_be_cut_off(box: Box, number: str, frame: Frame) -> bool:
 
 
 def _inside(box: Box) -> Box:
-    left, top, right, bottom = (round(min(max(edge, 0), 1), 4) for edge in (box[0], box[1], box[0] + box[2], box[1] + box[3]))
+    left, top, right, bottom = (
+        round(min(max(edge, 0), 1), 4) for edge in (box[0], box[1], box[0] + box[2], box[1] + box[3])
+    )
     return left, top, round(right - left, 4), round(bottom - top, 4)

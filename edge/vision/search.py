@@ -45,14 +45,24 @@ class SearchPlan:
             return list(Full().windows(shot, STILL_HEIGHT_PX, kits))
         if self._t is None:
             self._t = self._close_t = self._hope_t = t
-        self._credit = min(self._credit + (t - self._t) * settings.searches_per_s, settings.searches_per_s * _SAVED_S)
+        self._credit = min(
+            self._credit + (t - self._t) * settings.searches_per_s, settings.searches_per_s * _SAVED_S
+        )
         self._t = t
-        if shot.view == "long" and t - self._close_t > settings.wide_after_s and not (undecided and self._searched_t > self._tiled_t):
+        if (
+            shot.view == "long"
+            and t - self._close_t > settings.wide_after_s
+            and not (undecided and self._searched_t > self._tiled_t)
+        ):
             if tiles := self._wide_windows(shot, undecided, kits):
                 return tiles
         elif shot.view in ("closeup", "medium"):
             self._close_t, self._hope_t = t, max(self._hope_t, t)
-        wanted = shot.view in ("closeup", "medium") or undecided or (shot.view in ("long", "outfield") and t - self._searched_t > _GLANCE_S)
+        wanted = (
+            shot.view in ("closeup", "medium")
+            or undecided
+            or (shot.view in ("long", "outfield") and t - self._searched_t > _GLANCE_S)
+        )
         if not wanted or self._credit < (0 if undecided else 1) or not settings.searches_per_s:
             return []
         self._credit -= 1
@@ -62,14 +72,21 @@ class SearchPlan:
     def _wide_windows(self, shot: Shot, undecided: bool, kits: Sequence[np.ndarray]) -> list[Window]:
         t, picture = shot.frame.t, shot.frame.picture
         if t - self._hope_t > _HOPELESS_S:
-            log.warning("no shirt number has been legible in a minute of wide shots: they must be about %d pixels high. Zoom in, or use a higher resolution", 2 * SMALLEST_PX)
+            log.warning(
+                "no shirt number has been legible in a minute of wide shots: they must be about %d pixels high. Zoom in, or use a higher resolution",
+                2 * SMALLEST_PX,
+            )
             self._hope_t = math.inf
         # A JPEG must be decoded whole for one tile, so it gets fewer looks with more tiles in each.
         tiles = 4 if picture.is_lazy else 1
-        if (t - self._tiled_t) * self._settings.wide_tiles_per_s < tiles * (1 + picture.is_lazy) / (1 + undecided):
+        if (t - self._tiled_t) * self._settings.wide_tiles_per_s < tiles * (1 + picture.is_lazy) / (
+            1 + undecided
+        ):
             return []
         self._tiled_t = t
         if not undecided or not self._last_tiles:
             native_px = round(math.sqrt(picture.width * picture.height) * 3 / 4)
-            self._last_tiles = [window for _ in range(tiles) for window in self._wide.windows(shot, max(native_px, 540), kits)]
+            self._last_tiles = [
+                window for _ in range(tiles) for window in self._wide.windows(shot, max(native_px, 540), kits)
+            ]
         return list(dict.fromkeys(self._last_tiles))

@@ -18,7 +18,10 @@ def without_bars(frame: Frame) -> Box:
     lit = frame.thumbnail[..., 0] > _BAR_LUMA
     if (lit[0].any() and lit[:, 0].any()) or not lit.any():
         return WHOLE
-    x, y = (min(int(line.argmax()), int(line[::-1].argmax()), len(line) * 3 // 8) / len(line) for line in (lit.any(0), lit.any(1)))
+    x, y = (
+        min(int(line.argmax()), int(line[::-1].argmax()), len(line) * 3 // 8) / len(line)
+        for line in (lit.any(0), lit.any(1))
+    )
     return x, y, 1 - 2 * x, 1 - 2 * y
 
 

@@ -74,11 +74,19 @@ class SignalWatch(Analyzer):
             blank = blank_kind(frame.thumbnail)
         except av.FFmpegError as error:
             if not self._warned:
-                log.warning("the picture at %.1f s is damaged (%s); analysing what can be read", frame.t, error.strerror)
+                log.warning(
+                    "the picture at %.1f s is damaged (%s); analysing what can be read",
+                    frame.t,
+                    error.strerror,
+                )
             self._warned = True
             return
         passed, self._passed, self._last_t = self._passed, [], frame.t
-        if not self._steady or frame.after_gap or np.abs(frame.thumbnail.astype(np.int16) - self._steady.thumbnail).max() > _NOISE:
+        if (
+            not self._steady
+            or frame.after_gap
+            or np.abs(frame.thumbnail.astype(np.int16) - self._steady.thumbnail).max() > _NOISE
+        ):
             self._steady = frame
         if not blank:
             self._blank_since_t = None

@@ -69,7 +69,10 @@ class SportAnalyzer(Analyzer):
         self._window.append((look, self._model.probabilities(look.features)))
         while self._window[0][0].t < look.t - _WINDOW_S:
             self._window.popleft()
-        if sum(seen.shows_play for seen, _ in self._window) >= _LOOKS_FOR_VERDICT or len(self._window) > 3 * _LOOKS_FOR_VERDICT:
+        if (
+            sum(seen.shows_play for seen, _ in self._window) >= _LOOKS_FOR_VERDICT
+            or len(self._window) > 3 * _LOOKS_FOR_VERDICT
+        ):
             yield from self.flush()
 
     def flush(self) -> Iterator[Sport]:
@@ -82,7 +85,8 @@ class SportAnalyzer(Analyzer):
         best = int(middle.argmax())
         agreeing = beliefs.argmax(1) == best
         if self._reported is not None and (
-            middle[best] - middle[self._reported] < _LEAD or (self._model.labels[best] == "other" and agreeing.mean() < _OTHER_SHARE)
+            middle[best] - middle[self._reported] < _LEAD
+            or (self._model.labels[best] == "other" and agreeing.mean() < _OTHER_SHARE)
         ):
             return
         since = looks[0 if self._reported is None else int(agreeing.argmax())][0].t

@@ -27,7 +27,9 @@ _MOST_ENLARGEMENT = 2.0
 def _level(picture: Picture, height_px: float) -> Window:
     """The whole picture, with the pixel count of a 16:9 picture of this height."""
     scale = min(_MOST_ENLARGEMENT, height_px * 4 / 3 / math.sqrt(picture.width * picture.height))
-    width, height = (max(2, round(side * scale / CELL_PX)) * CELL_PX for side in (picture.width, picture.height))
+    width, height = (
+        max(2, round(side * scale / CELL_PX)) * CELL_PX for side in (picture.width, picture.height)
+    )
     return Window(WHOLE, width, height)
 
 
@@ -116,4 +118,10 @@ class Learned(_Tiled):
         self._seen[max(0, row - 4) : row + 5, max(0, column - 6) : column + 7] += 0.05
 
 
-STRATEGIES: dict[StrategyName, type[Strategy]] = {"full": Full, "strided": Strided, "motion": Motion, "kit": Kit, "learned": Learned}
+STRATEGIES: dict[StrategyName, type[Strategy]] = {
+    "full": Full,
+    "strided": Strided,
+    "motion": Motion,
+    "kit": Kit,
+    "learned": Learned,
+}

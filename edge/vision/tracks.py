@@ -47,7 +47,11 @@ class Track:
     def verdict(self) -> tuple[str, float]:
         """The leading number, and how sure it is given its rivals."""
         # A player turning shows one digit of two, so the whole number outranks its part.
-        whole = {n: vote for n, vote in self.votes.items() if not any(is_part_of(n, other) and rival > 0.7 for other, rival in self.votes.items())}
+        whole = {
+            n: vote
+            for n, vote in self.votes.items()
+            if not any(is_part_of(n, other) and rival > 0.7 for other, rival in self.votes.items())
+        }
         number = max(whole, key=whole.__getitem__, default="")
         against = sum(vote for other, vote in whole.items() if other != number)
         return number, -math.expm1(-max(whole.get(number, 0) - against, 0))

@@ -34,7 +34,9 @@ class TransitionModel:
 
     def __init__(self, folder: Path) -> None:
         arrays = load_arrays(folder / "transitions.npz", FEATURES)
-        self._step, self._cut, self._gradual = (Svm.from_arrays(arrays, f"{name}_") for name in ("step", "cut", "gradual"))
+        self._step, self._cut, self._gradual = (
+            Svm.from_arrays(arrays, f"{name}_") for name in ("step", "cut", "gradual")
+        )
 
     def judge_step(self, features: np.ndarray, before: Frame, after: Frame) -> np.ndarray:
         return self._step.probabilities(features)
@@ -162,25 +164,39 @@ class TransitionAnalyzer(Analyzer):
             else:
                 left, between, finest = middle, between[half + 1 :], second
         skipped = right.frame.index - left.frame.index - 1
-        evidence = np.concatenate([features, finest.features, [finest.size / (held.change.size + 0.01), rest, min(right.frame.t - left.frame.t, 0.2) * 10]])
+        evidence = np.concatenate(
+            [
+                features,
+                finest.features,
+                [finest.size / (held.change.size + 0.01), rest, min(right.frame.t - left.frame.t, 0.2) * 10],
+            ]
+        )
         if not self._model.is_cut(evidence, before.step.frame, held.step.frame):
             return None
         # Among pictures that were never decoded, the middle one is the best guess.
         back = skipped // 2
         t = right.frame.t - (right.frame.t - left.frame.t) * back / (skipped + 1)
-        return Transition(t=t, kind="cut", frame=right.frame.index - back, last_frame=right.frame.index - back)
+        return Transition(
+            t=t, kind="cut", frame=right.frame.index - back, last_frame=right.frame.index - back
+        )
 
     def _close_run(self, after: _Link) -> Generator[Transition, None, bool]:
         run, self._run = self._run, None
         assert run
         count = len(run.links) - run.doubted
-        inside, beliefs, settled = run.links[:count], run.beliefs[:count], run.links[min(count, len(run.links) - 1)]
+        inside, beliefs, settled = (
+            run.links[:count],
+            run.beliefs[:count],
+            run.links[min(count, len(run.links) - 1)],
+        )
         first, last = run.before.step.frame, inside[-1].step.frame
         if first.t - self._last_t < _SHORTEST_SHOT_S - 0.2 or run.before.step.is_blank:
             return False
         across = change(run.before.print, settled.print).features
         steps = np.array([link.change.features[_HEADLINES] for link in inside])
-        blends = np.array([blend(run.before.print, link.print, settled.print) for link in inside[: max(1, count - 1)]])
+        blends = np.array(
+            [blend(run.before.print, link.print, settled.print) for link in inside[: max(1, count - 1)]]
+        )
         calm_after = after.change.features[_HEADLINES]
         evidence = np.concatenate([
             across, steps.mean(0), steps.max(0), run.usual[_HEADLINES], calm_after, blends.mean(0), blends.min(0),

@@ -54,7 +54,10 @@ class ViewAnalyzer(Analyzer):
         if self._reported:
             is_news = confidence - self._belief[VIEWS.index(self._reported)] > _LEAD
         else:
-            is_news, frame = confidence > _SURE or self._looks >= _LOOKS_BEFORE_GUESSING or frame.is_still, self._first or frame
+            is_news, frame = (
+                confidence > _SURE or self._looks >= _LOOKS_BEFORE_GUESSING or frame.is_still,
+                self._first or frame,
+            )
         if is_news:
             self._reported = VIEWS[best]
             yield View(t=frame.t, frame=frame.index, view=VIEWS[best], confidence=round(confidence, 3))

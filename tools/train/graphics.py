@@ -15,7 +15,9 @@ def _colour() -> np.ndarray:
 
 def _sheen(height: int, width: int, first: np.ndarray, second: np.ndarray) -> np.ndarray:
     cells = random.randint(2, 5)
-    blend = cv2.resize(np.random.rand(cells, cells).astype(np.float32), (width, height), interpolation=cv2.INTER_CUBIC)
+    blend = cv2.resize(
+        np.random.rand(cells, cells).astype(np.float32), (width, height), interpolation=cv2.INTER_CUBIC
+    )
     return np.asarray((first + (second - first) * blend[..., None]).clip(0, 255), np.uint8)
 
 
@@ -30,18 +32,30 @@ def emblem(height: int, width: int) -> np.ndarray:
         at = middle + np.random.normal(0, height * random.choice((0, 0.3)), 2)
         if chance(0.45):
             axes = (int(radius), int(radius * random.choice((1, uniform(0.3, 1)))))
-            cv2.ellipse(mask, at.astype(int).tolist(), axes, uniform(0, 180), 0, 360, 255, random.choice((-1, 2, 6)))
+            cv2.ellipse(
+                mask, at.astype(int).tolist(), axes, uniform(0, 180), 0, 360, 255, random.choice((-1, 2, 6))
+            )
         else:
             corners = random.choice((3, 4, 5, 6, 10, 10))
             turn = np.linspace(0, 2 * np.pi, corners, endpoint=False) + uniform(0, 6)
-            reach = radius * np.where(np.arange(corners) % 2 * (corners == 10), 0.45, 1) * random.choice((1, 1, 3))
-            cv2.fillPoly(mask, [(at + np.column_stack([np.cos(turn), np.sin(turn)]) * reach[:, None]).astype(np.int32)], 255)
+            reach = (
+                radius
+                * np.where(np.arange(corners) % 2 * (corners == 10), 0.45, 1)
+                * random.choice((1, 1, 3))
+            )
+            cv2.fillPoly(
+                mask,
+                [(at + np.column_stack([np.cos(turn), np.sin(turn)]) * reach[:, None]).astype(np.int32)],
+                255,
+            )
         cv2.copyTo(_sheen(height, width, *random.sample(palette, 2)), mask, image)
     if chance(0.5):
         print_on(image, random_word(), (middle[0], middle[1]), height * uniform(0.08, 0.3), cloth=False)
     if chance(0.4):
         glow = np.zeros_like(image)
-        cv2.circle(glow, (random.randrange(width), random.randrange(height)), height // 7, (255, 240, 220), -1)
+        cv2.circle(
+            glow, (random.randrange(width), random.randrange(height)), height // 7, (255, 240, 220), -1
+        )
         image = cv2.add(image, cv2.blur(glow, (height // 4,) * 2))
     return image
 
@@ -60,6 +74,8 @@ def card(backdrop: np.ndarray) -> np.ndarray:
             print_on(image, random_number(), (width * 0.72, y), height * 0.36 / rows + 2, cloth=False)
     elif chance(0.35):
         outside = np.full((height, width), 255, np.uint8)
-        cv2.circle(outside, (int(width * uniform(0.35, 0.65)), height // 2), int(height * uniform(0.55, 0.9)), 0, -1)
+        cv2.circle(
+            outside, (int(width * uniform(0.35, 0.65)), height // 2), int(height * uniform(0.55, 0.9)), 0, -1
+        )
         cv2.copyTo(backdrop, outside, image)
     return image

@@ -39,7 +39,9 @@ def _load_font(path: Path) -> Font | None:
     for character, glyph in font.items():
         left, _, width, _ = cv2.boundingRect(glyph)
         size = (max(2, round(width * GLYPH_PX / height)), GLYPH_PX)
-        font[character] = cv2.resize(glyph[top : top + height, left : left + width], size, interpolation=cv2.INTER_AREA)
+        font[character] = cv2.resize(
+            glyph[top : top + height, left : left + width], size, interpolation=cv2.INTER_AREA
+        )
     return font
 
 
@@ -50,16 +52,28 @@ def fonts() -> list[Font]:
     if not store.exists():
         paths = [path for path in sorted(FONTS.rglob("*.[ot]tf"))]
         loaded = [(path.parent, font) for path in paths if (font := _load_font(path))]
-        shapes = np.array([[cv2.resize(f[d], (12, 16), interpolation=cv2.INTER_AREA).ravel() for d in string.digits] for _, f in loaded], float)
+        shapes = np.array(
+            [
+                [cv2.resize(f[d], (12, 16), interpolation=cv2.INTER_AREA).ravel() for d in string.digits]
+                for _, f in loaded
+            ],
+            float,
+        )
         weight = shapes[:, 8].mean(1) / 255
         shapes -= shapes.mean(2, keepdims=True)
         shapes /= np.linalg.norm(shapes, axis=2, keepdims=True) + 1e-6
         right = (np.einsum("fdp,ep->fde", shapes, shapes.mean(0)).argmax(2) == range(10)).sum(1)
         families: dict[Path, list[Font]] = {}
-        for (family, font), keep in zip(loaded, (right >= 9) & (weight > 0.36) & (weight < 0.85), strict=True):
+        for (family, font), keep in zip(
+            loaded, (right >= 9) & (weight > 0.36) & (weight < 0.85), strict=True
+        ):
             if keep:
                 families.setdefault(family, []).append(font)
-        kept = [f for group in families.values() for f in random.sample(group, min(len(group), 30 if len(group) > 60 else 8))]
+        kept = [
+            f
+            for group in families.values()
+            for f in random.sample(group, min(len(group), 30 if len(group) > 60 else 8))
+        ]
         store.write_bytes(pickle.dumps(kept))
     plain: list[Font] = pickle.loads(store.read_bytes())
     return plain + [{**random.choice(plain), **_block_digits()} for _ in range(len(plain) // 2)]
@@ -80,23 +94,34 @@ def _block_digits() -> Font:
     slanted = [(1, m - v), (0, 0.85)] if chance(0.5) else [(1, m - v), (1 - c, m), (c, m), (0, m + v)]
     strokes = {
         "0": [ring(0, 1)],
-        "1": [[(uniform(0.05, 0.5), uniform(0, 0.18)), (0.5, 0), (0.5, 1)]] + [[(0.1, 1), (0.9, 1)]] * chance(0.35),
+        "1": [[(uniform(0.05, 0.5), uniform(0, 0.18)), (0.5, 0), (0.5, 1)]]
+        + [[(0.1, 1), (0.9, 1)]] * chance(0.35),
         "2": [[*upper_right, *slanted, (0, 1), (1, 1), (1, 1 - hook * 0.5)]],
         "3": [[*upper_right, (1, m - v), (1 - c, m), (0.35, m)], lower],
-        "4": [[(0.78, 1), (0.78, 0), (0.68, 0), (0, 0.68), (1.05, 0.68)]] if chance(0.6) else [[(0.2, 0), (0, 0.66), (1.05, 0.66)], [(0.8, uniform(0, 0.35)), (0.8, 1)]],
+        "4": [[(0.78, 1), (0.78, 0), (0.68, 0), (0, 0.68), (1.05, 0.68)]]
+        if chance(0.6)
+        else [[(0.2, 0), (0, 0.66), (1.05, 0.66)], [(0.8, uniform(0, 0.35)), (0.8, 1)]],
         "5": [[(0.95, 0), (0, 0), (0, m), *lower]],
         "6": six,
         "7": [[(0, hook * 0.7), (0, 0), (1, 0), (1, v), (uniform(0.25, 0.55), 1)]],
         "8": [ring(0, m), ring(m, 1)],
         "9": [[(1 - x, 1 - y) for x, y in stroke] for stroke in six],
     }
-    width, pen, font = uniform(30, 58), np.ones((random.randint(12, 20), random.randint(13, 22)), np.uint8), {}
+    width, pen, font = (
+        uniform(30, 58),
+        np.ones((random.randint(12, 20), random.randint(13, 22)), np.uint8),
+        {},
+    )
     for digit, lines in strokes.items():
         page = np.zeros((150, 120), np.uint8)
-        cv2.polylines(page, [(np.array(line) * (width, 90) + 25).astype(np.int32) for line in lines], False, 255, 2)
+        cv2.polylines(
+            page, [(np.array(line) * (width, 90) + 25).astype(np.int32) for line in lines], False, 255, 2
+        )
         ink = cv2.dilate(page, pen)
         x, y, w, h = cv2.boundingRect(ink)
-        font[digit] = cv2.resize(ink[y : y + h, x : x + w], (w * GLYPH_PX // h, GLYPH_PX), interpolation=cv2.INTER_AREA)
+        font[digit] = cv2.resize(
+            ink[y : y + h, x : x + w], (w * GLYPH_PX // h, GLYPH_PX), interpolation=cv2.INTER_AREA
+        )
     return font
 
 
@@ -130,7 +155,9 @@ def _ink_for(cloth: np.ndarray) -> np.ndarray:
             return colour.astype(np.float32)
 
 
-def print_on(image: np.ndarray, text: str, centre: tuple[float, float], height_px: float, cloth: bool = True) -> Rect | None:
+def print_on(
+    image: np.ndarray, text: str, centre: tuple[float, float], height_px: float, cloth: bool = True
+) -> Rect | None:
     """Print `text` around `centre`, folded and shaded if on cloth. Returns its box if it fits."""
     font = random.choice(fonts())
     line = typeset(text, font)
@@ -140,7 +167,11 @@ def print_on(image: np.ndarray, text: str, centre: tuple[float, float], height_p
     if line.mean() < uniform(95, 135):
         sheet = cv2.dilate(sheet, np.ones((random.randint(2, 4), random.randint(3, 5)), np.uint8))
     if cloth and chance(0.5):
-        name = cv2.resize(typeset(random_word(4), font), (sheet.shape[1] - random.randint(16, 50), 11), interpolation=cv2.INTER_AREA)
+        name = cv2.resize(
+            typeset(random_word(4), font),
+            (sheet.shape[1] - random.randint(16, 50), 11),
+            interpolation=cv2.INTER_AREA,
+        )
         top, left = random.choice((14, 17, 10, 88)), (sheet.shape[1] - name.shape[1]) // 2
         sheet[top : top + 11, left : left + name.shape[1], 2] = name
     ink_mask = np.ascontiguousarray(sheet[..., 0])
@@ -165,7 +196,9 @@ def print_on(image: np.ndarray, text: str, centre: tuple[float, float], height_p
         fold = uniform(0.3, 2.6)
         u, v = (
             u * (1 + u * uniform(-0.005, 0.005)) + v * random.gauss(0, 0.1) + _waves(rows, columns, 7) * fold,
-            v * (1 + u * uniform(-0.003, 0.003)) + u * random.gauss(0, 0.12) + _waves(rows, columns, 5) * fold * 0.7,
+            v * (1 + u * uniform(-0.003, 0.003))
+            + u * random.gauss(0, 0.12)
+            + _waves(rows, columns, 5) * fold * 0.7,
         )
     if scale < 0.7:
         sheet = cv2.blur(sheet, (round(1 / scale),) * 2)
@@ -177,9 +210,14 @@ def print_on(image: np.ndarray, text: str, centre: tuple[float, float], height_p
     base = np.array(cv2.mean(under)[:3], np.float32)
     alpha, canvas = layers.astype(np.float32) / 255, area.astype(np.float32)
     if cv2.meanStdDev(under)[1].max() > 32:
-        wipe = cv2.blur(cv2.dilate(alpha[..., 0], np.ones((int(height_px * 0.4) + 1,) * 2)), (int(height_px * 0.3) + 1,) * 2)
+        wipe = cv2.blur(
+            cv2.dilate(alpha[..., 0], np.ones((int(height_px * 0.4) + 1,) * 2)),
+            (int(height_px * 0.3) + 1,) * 2,
+        )
         canvas += (base - canvas) * (wipe * uniform(0.6, 1))[..., None]
-    light = ((cv2.transform(canvas, np.ones((1, 3))) + 120) / (base.sum() + 120)).clip(0.7, 1.15) + _waves(rows, columns, 8) * uniform(0, 0.1) * cloth
+    light = ((cv2.transform(canvas, np.ones((1, 3))) + 120) / (base.sum() + 120)).clip(0.7, 1.15) + _waves(
+        rows, columns, 8
+    ) * uniform(0, 0.1) * cloth
     ink = _ink_for(base)
     for layer, colour in ((1, np.random.uniform(0, 255, 3).astype(np.float32)), (0, ink), (2, ink)):
         cover = np.ascontiguousarray(alpha[..., layer])
@@ -199,7 +237,13 @@ def print_caption(image: np.ndarray, centre: tuple[float, float], height_px: flo
         cv2.rectangle(image, (int(x - span), int(y - half)), (int(x + span), int(y + half)), colour, -1)
     for side in random.sample((-1, 1), random.randint(1, 2)):
         word = random.choice((random_word()[:4], "-" + random_number(), ":" + random_number()))
-        print_on(image, word, (x + side * height_px * (1 + 0.42 * len(word)), y), height_px * uniform(0.7, 1), cloth=False)
+        print_on(
+            image,
+            word,
+            (x + side * height_px * (1 + 0.42 * len(word)), y),
+            height_px * uniform(0.7, 1),
+            cloth=False,
+        )
     return print_on(image, random_number(), centre, height_px, cloth=False)
 
 
@@ -209,12 +253,18 @@ def spoil(image: np.ndarray, worst_shrink: float = 2.0) -> np.ndarray:
     if chance(0.35):
         length = random.randint(2, max(2, round(worst_shrink * 2.2)))
         streak = np.zeros((2 * length + 1,) * 2, np.float32)
-        cv2.line(streak, (length // 2, length + random.randint(-length, length) // 3), (length * 3 // 2, length), 1)
+        cv2.line(
+            streak, (length // 2, length + random.randint(-length, length) // 3), (length * 3 // 2, length), 1
+        )
         image = cv2.filter2D(image, -1, streak / streak.sum())
     shrink = uniform(1, worst_shrink) if chance(0.65) else 1
     small = cv2.resize(image, (round(width / shrink), round(height / shrink)), interpolation=cv2.INTER_AREA)
     gains = np.random.uniform(0.92, 1.08, 3) * uniform(0.72, 1.15)
     small = cv2.transform(small, np.column_stack([np.diag(gains), np.full(3, uniform(-15, 30))]))
     if chance(0.6):
-        small = np.asarray(cv2.imdecode(cv2.imencode(".jpg", small, (cv2.IMWRITE_JPEG_QUALITY, random.randint(35, 92)))[1], 1))
+        small = np.asarray(
+            cv2.imdecode(
+                cv2.imencode(".jpg", small, (cv2.IMWRITE_JPEG_QUALITY, random.randint(35, 92)))[1], 1
+            )
+        )
     return cv2.cvtColor(cv2.resize(small, (width, height)), cv2.COLOR_BGR2YCrCb)

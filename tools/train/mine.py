@@ -36,16 +36,24 @@ def mine(models: Path = MODELS) -> None:
             elif scene.people and box[3] >= 8:
                 words, score = read_crop(scene.image, box)
                 sure = reading.legible * reading.certainty
-                if is_worn(scene, box) and NUMBER.fullmatch(words) and (
-                    (words == reading.number and score > 0.5 and reading.legible > 0.3)
-                    or (score > 0.98 and len(words) == 2 and found.score > 0.4)
+                if (
+                    is_worn(scene, box)
+                    and NUMBER.fullmatch(words)
+                    and (
+                        (words == reading.number and score > 0.5 and reading.legible > 0.3)
+                        or (score > 0.98 and len(words) == 2 and found.score > 0.4)
+                    )
                 ):
                     numbers.append((box, words))
                 elif is_worn(scene, box) and sure > 0.6 and found.score > 0.4:
                     numbers.append((box, reading.number if sure > 0.95 and found.score > 0.6 else UNREAD))
                 elif reading.legible < 0.1 and not any(map(str.isdigit, words)) and found.score < 0.5:
                     decoys.append(box)
-        numbers += [(box, text) for box, text in scene.numbers if not any(overlap(box, new) > 0.3 for new, _ in numbers)]
+        numbers += [
+            (box, text)
+            for box, text in scene.numbers
+            if not any(overlap(box, new) > 0.3 for new, _ in numbers)
+        ]
         decoys = [box for box in decoys if not any(overlap(box, number) > 0.1 for number, _ in numbers)]
         mined[scene.name] = {"numbers": numbers, "decoys": decoys}
     cached("mined.json").write_text(json.dumps(mined))

@@ -13,7 +13,9 @@ from torch import nn
 from tools.corpus import cached
 
 
-def conv(inputs: int, outputs: int, stride: int = 1, size: int = 3, groups: int = 1, relu: bool = True) -> nn.Sequential:
+def conv(
+    inputs: int, outputs: int, stride: int = 1, size: int = 3, groups: int = 1, relu: bool = True
+) -> nn.Sequential:
     return nn.Sequential(
         nn.Conv2d(inputs, outputs, size, stride, (size - 1) // 2, groups=groups, bias=False),
         nn.BatchNorm2d(outputs),

@@ -9,7 +9,16 @@ import numpy as np
 from edge.demo import scene as drawn
 from edge.vision.digits import CROP_PX, crop_side
 from edge.vision.finder import CELL_PX
-from tools.train.lettering import Rect, chance, print_caption, print_on, random_number, random_word, spoil, uniform
+from tools.train.lettering import (
+    Rect,
+    chance,
+    print_caption,
+    print_on,
+    random_number,
+    random_word,
+    spoil,
+    uniform,
+)
 from tools.train.shirts import UNREAD, Scene, centre, contains, scenes
 
 WINDOW_PX = 160
@@ -23,8 +32,15 @@ def _pool(kind: str) -> list[Scene]:
     whole = [scene for scene in scenes() if scene.image.shape[0] > 110]
     return {
         "numbers": [scene for scene in whole if scene.numbers for _ in range(1 + scene.name.isdigit())],
-        "read": [scene for scene in whole for _, text in scene.numbers * (1 + scene.name.isdigit()) if text != UNREAD],
-        "crops": [scene for scene in scenes() if scene.image.shape[0] <= 110 and scene.numbers[0][1] != UNREAD],
+        "read": [
+            scene
+            for scene in whole
+            for _, text in scene.numbers * (1 + scene.name.isdigit())
+            if text != UNREAD
+        ],
+        "crops": [
+            scene for scene in scenes() if scene.image.shape[0] <= 110 and scene.numbers[0][1] != UNREAD
+        ],
         "shirts": [scene for scene in whole if scene.blank_shirts],
         "faces": [scene for scene in whole if scene.faces],
         "decoys": [scene for scene in whole if scene.decoys],
@@ -40,7 +56,9 @@ def _log_uniform(low: float, high: float) -> float:
     return float(np.exp(uniform(np.log(low), np.log(high))))
 
 
-def _cut(image: np.ndarray, at: tuple[float, float], scale: float, side: int, degrees: float) -> tuple[np.ndarray, np.ndarray]:
+def _cut(
+    image: np.ndarray, at: tuple[float, float], scale: float, side: int, degrees: float
+) -> tuple[np.ndarray, np.ndarray]:
     """A square around `at`, scaled and turned, and the matrix that maps points into it."""
     matrix = cv2.getRotationMatrix2D((float(at[0]), float(at[1])), degrees, float(scale))
     matrix[0] *= uniform(0.85, 1.15)
@@ -59,7 +77,9 @@ def _moved(box: Rect, matrix: np.ndarray) -> Rect:
 def _draw_player(image: np.ndarray, at: tuple[float, float], number_px: float) -> tuple[Rect, str]:
     blue, green, red = (random.choice((random.randint(0, 255), 20, 235)) for _ in range(3))
     figure = drawn.Figure(0, 0, 0, (blue, green, red), random_number())
-    return drawn.draw_figure(image, at, number_px * 8, figure, uniform(0, 7), random.randrange(4)), figure.number
+    return drawn.draw_figure(
+        image, at, number_px * 8, figure, uniform(0, 7), random.randrange(4)
+    ), figure.number
 
 
 def finder_sample() -> tuple[np.ndarray, np.ndarray]:
@@ -69,7 +89,11 @@ def finder_sample() -> tuple[np.ndarray, np.ndarray]:
     if kind == "shirts":
         x, y, height = random.choice(scene.blank_shirts)
     elif kind == "any":
-        x, y, height = uniform(0, scene.image.shape[1]), uniform(0, scene.image.shape[0]), size / uniform(0.4, 1.5)
+        x, y, height = (
+            uniform(0, scene.image.shape[1]),
+            uniform(0, scene.image.shape[0]),
+            size / uniform(0.4, 1.5),
+        )
     else:
         box = random.choice([box for box, _ in scene.numbers] if kind == "numbers" else getattr(scene, kind))
         x, y, height = box[0] + uniform(0, box[2]), centre(box)[1], box[3] / (1.8 if kind == "faces" else 1)
@@ -80,17 +104,28 @@ def finder_sample() -> tuple[np.ndarray, np.ndarray]:
         image = np.ascontiguousarray(image[..., np.random.permutation(3)])
     numbers = [_moved(box, matrix) for box, _ in scene.numbers]
     decoys = [_moved(box, matrix) for box in scene.decoys]
-    unsure = [_moved((x, y + 0.12 * h, w, 0.75 * h), matrix) for x, y, w, h in scene.people if scene.may_hide_numbers]
+    unsure = [
+        _moved((x, y + 0.12 * h, w, 0.75 * h), matrix)
+        for x, y, w, h in scene.people
+        if scene.may_hide_numbers
+    ]
     printed: list[Rect] = []
     for x, y, height in random.sample(scene.blank_shirts, len(scene.blank_shirts)):
         px, py = matrix @ (x, y, 1)
         tall = height * scale * (uniform(0.5, 0.8) if chance(0.2) else uniform(0.9, 1.2))
-        crowded = any(np.hypot(*np.subtract(centre(box), (px, py))) < 1.3 * (tall + box[3]) for box in printed)
+        crowded = any(
+            np.hypot(*np.subtract(centre(box), (px, py))) < 1.3 * (tall + box[3]) for box in printed
+        )
         if crowded or not (7 < tall < 90 and contains((8, 8, WINDOW_PX - 16, WINDOW_PX - 16), (px, py))):
             continue
         if kind == "shirts" or chance(0.25):
             is_number = chance(0.8)
-            if placed := print_on(image, random_number() if is_number else random_word(3), (px, py), tall if is_number else tall * 0.5):
+            if placed := print_on(
+                image,
+                random_number() if is_number else random_word(3),
+                (px, py),
+                tall if is_number else tall * 0.5,
+            ):
                 printed.append(placed)
                 (numbers if is_number else decoys).append(placed)
     spot = (uniform(20, WINDOW_PX - 20), uniform(20, WINDOW_PX - 20))
@@ -107,7 +142,9 @@ def finder_sample() -> tuple[np.ndarray, np.ndarray]:
     return spoil(image, 1.0 + min(1.5, size / 25)), targets.astype(np.float16)
 
 
-def _targets(boxes: list[Rect], sizes_px: tuple[int, int], unsure: list[Rect], decoys: list[Rect]) -> np.ndarray:
+def _targets(
+    boxes: list[Rect], sizes_px: tuple[int, int], unsure: list[Rect], decoys: list[Rect]
+) -> np.ndarray:
     target = np.zeros((6, CELLS, CELLS), np.float32)
     y, x = (np.mgrid[:CELLS, :CELLS] + 0.5) * CELL_PX
     target[1] = 1
@@ -118,7 +155,9 @@ def _targets(boxes: list[Rect], sizes_px: tuple[int, int], unsure: list[Rect], d
         (cx, cy), w, h = centre(box), max(box[2], 2), max(box[3], 2)
         reach_x, reach_y = abs(x - cx), abs(y - cy)
         target[1][(reach_x < max(0.35 * w, 14)) & (reach_y < max(0.35 * h, 14)) & (target[0] == 0)] = 0
-        if sizes_px[0] * 0.9 < h < sizes_px[1] * 1.15 and contains((w / 4, h / 4, WINDOW_PX - w / 2, WINDOW_PX - h / 2), (cx, cy)):
+        if sizes_px[0] * 0.9 < h < sizes_px[1] * 1.15 and contains(
+            (w / 4, h / 4, WINDOW_PX - w / 2, WINDOW_PX - h / 2), (cx, cy)
+        ):
             near = (reach_x <= 9.5) & (reach_y <= 9.5)
             target[:2, near] = 1
             target[2, near], target[3, near] = (cx - x[near]) / CELL_PX, (cy - y[near]) / CELL_PX
@@ -147,14 +186,29 @@ def _shirt_patch() -> np.ndarray:
 
 def digit_sample() -> tuple[np.ndarray, str]:
     """A crop and the number that it shows, or "" if it shows none that is whole."""
-    kinds = {"printed": 46, "read": 16, "crops": 6, "drawn": 1, "word": 5, "caption": 3, "decoys": 14, "any": 5, "hidden": 2, "half": 2}
+    kinds = {
+        "printed": 46,
+        "read": 16,
+        "crops": 6,
+        "drawn": 1,
+        "word": 5,
+        "caption": 3,
+        "decoys": 14,
+        "any": 5,
+        "hidden": 2,
+        "half": 2,
+    }
     kind = random.choices(list(kinds), list(kinds.values()))[0]
     text, turn, shrink = "", 0.0, 3.3
     box: Rect | None
     if kind in ("read", "crops"):
         scene = _pick(kind)
         box, text = random.choice([pair for pair in scene.numbers if pair[1] != UNREAD])
-        image, turn, shrink = scene.image, random.gauss(0, 12), min(3.0, max(1.0, box[3] / 10)) if box[3] > 22 and kind == "read" else 1.3
+        image, turn, shrink = (
+            scene.image,
+            random.gauss(0, 12),
+            min(3.0, max(1.0, box[3] / 10)) if box[3] > 22 and kind == "read" else 1.3,
+        )
     elif kind == "decoys":
         scene = _pick(kind)
         x, y, w, h = random.choice(scene.decoys)
@@ -164,7 +218,11 @@ def digit_sample() -> tuple[np.ndarray, str]:
         scene = _pick("any")
         x, y, w, h = random.choice(scene.people) if scene.people else (0, 0, *scene.image.shape[1::-1])
         size = max(8, h * uniform(0.05, 0.25))
-        image, box, shrink = scene.image, (x + uniform(0, w) - size / 2, y + uniform(0, h) - size / 2, size, size), 2
+        image, box, shrink = (
+            scene.image,
+            (x + uniform(0, w) - size / 2, y + uniform(0, h) - size / 2, size, size),
+            2,
+        )
         if any(contains(box, centre(number)) for number, _ in scene.numbers):
             box = None
     else:
@@ -180,7 +238,10 @@ def digit_sample() -> tuple[np.ndarray, str]:
             text = random_number() if kind == "printed" else str(random.randint(10, 99))
             box = print_on(image, text, (48, 48), 32)
             if box and kind == "half":
-                box, text = (box[0] + random.choice((-0.15, 0.65)) * box[2], box[1], box[2] / 2, box[3] * 0.8), ""
+                box, text = (
+                    (box[0] + random.choice((-0.15, 0.65)) * box[2], box[1], box[2] / 2, box[3] * 0.8),
+                    "",
+                )
             elif box and (kind == "hidden" or chance(0.12)):
                 box, text = _cover(image, box, kind == "hidden"), "" if kind == "hidden" else text
     if not box:

@@ -1,7 +1,7 @@
 """Trains the finder and the digit model.
 
-    python -m tools.train.numbers            # both, with a round of mining in between
-    python -m tools.train.numbers finder 20  # one step, for so many CPU minutes
+python -m tools.train.numbers            # both, with a round of mining in between
+python -m tools.train.numbers finder 20  # one step, for so many CPU minutes
 """
 
 import sys
@@ -70,7 +70,9 @@ class Replay:
     def __init__(self, make: Callable[[], tuple[np.ndarray, Any]], capacity: int) -> None:
         self._make, self._count = make, 0
         # One block each: many small arrays among a training step's large ones fragment the heap.
-        self._images, self._targets = (np.zeros((capacity, *np.shape(part)), np.asarray(part).dtype) for part in make())
+        self._images, self._targets = (
+            np.zeros((capacity, *np.shape(part)), np.asarray(part).dtype) for part in make()
+        )
         self.batch(2000, 2000)
 
     def batch(self, size: int, fresh: int) -> tuple[torch.Tensor, np.ndarray]:

@@ -47,7 +47,11 @@ def recordings() -> dict[str, list[np.ndarray]]:
             found[row["label"]].append(load(CORPUS / "sounds" / row["file"]))
     found["reading"] = [load(path) for path in sorted((DATA / "resemble-ai+Resemblyzer").rglob("*.flac"))]
     found["noise"] += [load(path) for path in sorted((DATA / "karolpiczak+ESC-10").glob("*/[123]-*.ogg"))]
-    tunes = [path for path in sorted((DATA / "music").rglob("*")) if path.suffix in (".ogg", ".opus", ".mp3") and path.stat().st_size > 900_000]
+    tunes = [
+        path
+        for path in sorted((DATA / "music").rglob("*"))
+        if path.suffix in (".ogg", ".opus", ".mp3") and path.stat().st_size > 900_000
+    ]
     found["tunes"] = [load(path, 20, 30) for path in tunes]
     found["commentary"] += found["commentary_ordinary"] + found["commentary_highlight"]
     return {kind: [x for x in sounds if np.sqrt(np.mean(x**2)) > 1e-3] for kind, sounds in found.items()}
@@ -91,8 +95,13 @@ def _crowd(length: int) -> np.ndarray:
     if chance(0.5):
         voices = sum(_excerpt("reading", length, 0.4) for _ in range(random.randint(6, 10)))
         return _unit(_echo(np.asarray(voices), uniform(0.4, 1.5), 2))
-    roar = signal.sosfilt(signal.butter(1, (uniform(200, 600), uniform(800, 2500)), "band", fs=RATE, output="sos"), np.random.randn(length))
-    return _unit(_colour(roar * np.interp(np.linspace(0, 9, length), range(10), np.random.uniform(0.7, 1.3, 10)), 4))
+    roar = signal.sosfilt(
+        signal.butter(1, (uniform(200, 600), uniform(800, 2500)), "band", fs=RATE, output="sos"),
+        np.random.randn(length),
+    )
+    return _unit(
+        _colour(roar * np.interp(np.linspace(0, 9, length), range(10), np.random.uniform(0.7, 1.3, 10)), 4)
+    )
 
 
 def _voice(kind: str, length: int) -> np.ndarray:
@@ -107,7 +116,9 @@ def _segment(label: str, length: int) -> Segment:
     """Sound of a class, and the labels that would be right for it."""
     if label == "silence":
         hiss = np.random.randn(length).astype(np.float32)
-        return (_unit(_colour(hiss, 6)) if chance(0.4) else hiss) * _db(-85, -56) * (not chance(0.15)), (label,)
+        return (_unit(_colour(hiss, 6)) if chance(0.4) else hiss) * _db(-85, -56) * (not chance(0.15)), (
+            label,
+        )
     front, _, back = label.partition("_")
     if back == "noise" and chance(0.3):
         return _excerpt("commentary", length), ("speech", "speech_noise")
@@ -131,7 +142,9 @@ def _whistle() -> np.ndarray:
     t = np.arange(int(RATE * random.choice((uniform(0.15, 0.5), uniform(0.3, 1.6))))) / RATE
     pea = np.sin(2 * np.pi * np.cumsum(uniform(22, 70) * (1 + 0.2 * np.sin(t * 9))) / RATE) * chance(0.6)
     breath = np.minimum(1, np.minimum(t / uniform(0.01, 0.05), (t[-1] - t) / uniform(0.02, 0.1)))
-    hertz = uniform(1900, 4200) * (1 + uniform(0.005, 0.05) * pea + uniform(0, 0.06) * (breath - 1) + uniform(-0.01, 0.01) * t)
+    hertz = uniform(1900, 4200) * (
+        1 + uniform(0.005, 0.05) * pea + uniform(0, 0.06) * (breath - 1) + uniform(-0.01, 0.01) * t
+    )
     x = np.zeros(len(t))
     for chamber in range(random.choice((1, 1, 2, 3))):
         jitter = np.random.randn(len(t)) * uniform(0, 250)
@@ -154,11 +167,15 @@ def programme(seconds: int = 60) -> tuple[np.ndarray, np.ndarray]:
         span[:, -2:] = -1 if len(right) > 1 else 0
         if label.endswith("noise") and len(right) == 1 and count > 50 and chance(0.25):
             onset, rise, hold = random.randint(10, count - 30), uniform(2, 10), uniform(15, 40)
-            swell = np.interp(np.arange(len(sound)) / STEP - onset, (0, rise, rise + hold, rise + hold + 20), (0, 1, 0.8, 0))
+            swell = np.interp(
+                np.arange(len(sound)) / STEP - onset, (0, rise, rise + hold, rise + hold + 20), (0, 1, 0.8, 0)
+            )
             sound = (sound + _crowd(len(sound)) * swell * _db(4, 16) / (1 + (label != "noise"))) * 0.6
             span[onset:, -1] = -1
             span[onset + int(rise) // 2 : onset + 22, -1] = 1
-        x[at * STEP : (at + count) * STEP] = sound[: count * STEP] * (1 if label == "silence" else level * _db(-5, 5))
+        x[at * STEP : (at + count) * STEP] = sound[: count * STEP] * (
+            1 if label == "silence" else level * _db(-5, 5)
+        )
         truth[max(0, at - 1) : at + 1, -3] = at > 0
         at += count
     for _ in range(random.randint(0, 5)):
@@ -167,7 +184,10 @@ def programme(seconds: int = 60) -> tuple[np.ndarray, np.ndarray]:
         if not span[:, 0].any() or chance(0.5):
             x[start : start + len(blast)] += blast * level * _db(-9, 12)
             truth[max(0, start // STEP - 1) : (start + len(blast)) // STEP + 3, -2] = -1
-            span[:, -2], span[:, AUDIO_LABELS.index("noise")] = 1, np.maximum(span[:, 0], span[:, AUDIO_LABELS.index("noise")])
+            span[:, -2], span[:, AUDIO_LABELS.index("noise")] = (
+                1,
+                np.maximum(span[:, 0], span[:, AUDIO_LABELS.index("noise")]),
+            )
     if chance(0.25):
         mains = 2 * np.pi * random.choice((50, 60)) * np.arange(len(x)) / RATE
         hum = sum(np.sin(mains * k) * _db(-12, 0) / k for k in (1, 2, 3, 5))

@@ -44,7 +44,8 @@ def contains(box: Rect, point: tuple[float, float]) -> bool:
 def is_worn(scene: Scene, box: Rect) -> bool:
     """Whether a box lies on somebody's trunk, at a size that a shirt number could have."""
     return any(
-        contains((x + 0.08 * w, y + 0.1 * h, 0.84 * w, 0.87 * h), centre(box)) and 0.035 * h < box[3] < 0.5 * h
+        contains((x + 0.08 * w, y + 0.1 * h, 0.84 * w, 0.87 * h), centre(box))
+        and 0.035 * h < box[3] < 0.5 * h
         for x, y, w, h in scene.people
     )
 
@@ -59,12 +60,22 @@ def _blank_shirts(scene: Scene) -> list[tuple[float, float, float]]:
         tries = []
         for _ in range(14):
             size = min(w * uniform(0.2, 0.42), h * 0.28) if cropped else h * uniform(0.085, 0.16)
-            cx, cy = x + w * uniform(0.35, 0.65), y + h * (uniform(0.5, 0.8) if cropped else uniform(0.25, 0.4))
-            patch = scene.image[max(0, int(cy - size * 0.6)) : int(cy + size * 0.6), max(0, int(cx - size / 2)) : int(cx + size / 2)]
-            if not patch.size or any(contains((a - size, b - size, c + 2 * size, d + 2 * size), (cx, cy)) for a, b, c, d in taken):
+            cx, cy = (
+                x + w * uniform(0.35, 0.65),
+                y + h * (uniform(0.5, 0.8) if cropped else uniform(0.25, 0.4)),
+            )
+            patch = scene.image[
+                max(0, int(cy - size * 0.6)) : int(cy + size * 0.6),
+                max(0, int(cx - size / 2)) : int(cx + size / 2),
+            ]
+            if not patch.size or any(
+                contains((a - size, b - size, c + 2 * size, d + 2 * size), (cx, cy)) for a, b, c, d in taken
+            ):
                 continue
             (blue, green, red), spread = (part.ravel() for part in cv2.meanStdDev(patch))
-            skin_or_grass = (1.12 * green < red < 1.7 * green and green > 1.05 * blue) or (green > 1.08 * red > 1.2 * blue)
+            skin_or_grass = (1.12 * green < red < 1.7 * green and green > 1.05 * blue) or (
+                green > 1.08 * red > 1.2 * blue
+            )
             tries.append((spread.mean() + 40 * skin_or_grass, cx, cy, size))
         places += [(cx, cy, size) for roughness, cx, cy, size in sorted(tries)[:2] if roughness < 45]
     return places
@@ -80,17 +91,33 @@ def _teacher_scenes() -> list[Scene]:
             continue
         scene = Scene(picture.name, picture.read(), may_hide_numbers=picture.group not in ("tennis", "chess"))
         height, width = scene.image.shape[:2]
-        scene.people = [((x - w / 2) * width, (y - h / 2) * height, w * width, h * height) for x, y, w, h in people[picture.name]]
-        scene.faces = [box for box in faces[picture.name] if any(contains((x, y, w, h / 2), centre(box)) for x, y, w, h in scene.people)]
+        scene.people = [
+            ((x - w / 2) * width, (y - h / 2) * height, w * width, h * height)
+            for x, y, w, h in people[picture.name]
+        ]
+        scene.faces = [
+            box
+            for box in faces[picture.name]
+            if any(contains((x, y, w, h / 2), centre(box)) for x, y, w, h in scene.people)
+        ]
         for corners, words, score in text.get(picture.name, ()):
             x, y, w, h = cv2.boundingRect(np.array(corners, np.int32))
             # The text detector pads its boxes by about this much.
             pad = 0.14 * min(w, h)
             box = (x + pad, y + pad, w - 2 * pad, h - 2 * pad)
             if NUMBER.fullmatch(words) and is_worn(scene, box) and box[2] < 1.9 * box[3]:
-                if score > 0.9 and scene.may_hide_numbers and not (picture.origin == "nba" and y > 0.84 * height):
+                if (
+                    score > 0.9
+                    and scene.may_hide_numbers
+                    and not (picture.origin == "nba" and y > 0.84 * height)
+                ):
                     scene.numbers.append((box, words))
-            elif len(words) > 2 and score > 0.8 and w > 1.5 * h and not (words.isdigit() and is_worn(scene, box)):
+            elif (
+                len(words) > 2
+                and score > 0.8
+                and w > 1.5 * h
+                and not (words.isdigit() and is_worn(scene, box))
+            ):
                 scene.decoys.append(box)
         scenes.append(scene)
     return scenes
@@ -99,7 +126,9 @@ def _teacher_scenes() -> list[Scene]:
 def read_crop(image: np.ndarray, box: Rect) -> tuple[str, float]:
     """The text teacher's reading of one box."""
     x, y, w, h = box
-    crop = image[max(0, int(y - 0.14 * h)) : int(y + 1.14 * h) + 1, max(0, int(x - 0.2 * h)) : int(x + w + 0.2 * h) + 1]
+    crop = image[
+        max(0, int(y - 0.14 * h)) : int(y + 1.14 * h) + 1, max(0, int(x - 0.2 * h)) : int(x + w + 0.2 * h) + 1
+    ]
     if not crop.size:
         return "", 0.0
     engine = _recogniser()
@@ -124,12 +153,16 @@ def _boxed_scenes() -> list[Scene]:
         for path in sorted((DATA / "NguyenLTVinh+jersey-number-cv" / "train" / "images").iterdir()):
             image = np.asarray(cv2.imread(str(path)))
             lines = (path.parent.parent / "labels" / f"{path.stem}.txt").read_text().splitlines()
-            for x, y, w, h in (np.array(line.split()[1:], float) * 640 for line in lines if len(line.split()) == 5):
+            for x, y, w, h in (
+                np.array(line.split()[1:], float) * 640 for line in lines if len(line.split()) == 5
+            ):
                 box = (x - w / 2, y - h / 2, w, h)
                 words, score = read_crop(image, box)
                 sure = NUMBER.fullmatch(words) and score > 0.9
                 found.setdefault(str(path), []).append((box, words if sure else UNREAD))
-        for path in sorted((DATA / "avocados23+yolo-jersey-number-dataset" / "dataset" / "train").glob("*/*.jpg")):
+        for path in sorted(
+            (DATA / "avocados23+yolo-jersey-number-dataset" / "dataset" / "train").glob("*/*.jpg")
+        ):
             image = np.asarray(cv2.imread(str(path)))
             height, width = image.shape[:2]
             box = (0.12 * width, 0.14 * height, 0.76 * width, 0.72 * height)

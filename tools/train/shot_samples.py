@@ -37,12 +37,18 @@ def _clean_sports(pictures: list[Picture], embeddings: np.ndarray) -> list[str]:
     from_site = np.array([picture.origin == "site" for picture in pictures])
     probe = LogisticRegression(C=0.02, class_weight="balanced", max_iter=200)
     beliefs = np.zeros((len(given), len(SPORTS)))
-    beliefs[~from_site] = cross_val_predict(probe, embeddings[~from_site], given[~from_site], cv=3, method="predict_proba")
-    beliefs[from_site] = probe.fit(embeddings[~from_site], given[~from_site]).predict_proba(embeddings[from_site])
+    beliefs[~from_site] = cross_val_predict(
+        probe, embeddings[~from_site], given[~from_site], cv=3, method="predict_proba"
+    )
+    beliefs[from_site] = probe.fit(embeddings[~from_site], given[~from_site]).predict_proba(
+        embeddings[from_site]
+    )
     own = beliefs[np.arange(len(given)), np.searchsorted(probe.classes_, given)]
     return [
-        picture.sport if belief > 0.3 or picture.origin not in ("photo", "site")
-        else "other" if belief < 0.03 and picture.origin == "site"
+        picture.sport
+        if belief > 0.3 or picture.origin not in ("photo", "site")
+        else "other"
+        if belief < 0.03 and picture.origin == "site"
         else ""
         for picture, belief in zip(pictures, own, strict=True)
     ]
@@ -53,11 +59,15 @@ def examples() -> list[Example]:
     pictures, people, found = catalogue(), teachers.labels("people"), teachers.labels("embedding")
     embeddings = np.array([found[picture.name] for picture in pictures], np.float32)
     made = []
-    for picture, sport, embedding in zip(pictures, _clean_sports(pictures, embeddings), embeddings, strict=True):
+    for picture, sport, embedding in zip(
+        pictures, _clean_sports(pictures, embeddings), embeddings, strict=True
+    ):
         image = picture.read()
         scale = min(1.0, 640 / max(image.shape))
         image = cv2.resize(image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-        made.append(Example(picture, image, sport, np.reshape(people.get(picture.name, []), (-1, 4)), embedding))
+        made.append(
+            Example(picture, image, sport, np.reshape(people.get(picture.name, []), (-1, 4)), embedding)
+        )
     return made
 
 
@@ -65,7 +75,11 @@ def _framing(example: Example, window: Window) -> str:
     """The view that a window of a picture shows, judged by its tallest person; "" if unclear."""
     left, top, width, height = window
     x, y, _, h = example.people.T
-    inside = example.people[(abs(x - left - width / 2) < width / 2) & (y - h / 2 > top - 0.1 * height) & (y - h / 2 < top + 0.7 * height)]
+    inside = example.people[
+        (abs(x - left - width / 2) < width / 2)
+        & (y - h / 2 > top - 0.1 * height)
+        & (y - h / 2 < top + 0.7 * height)
+    ]
     if not len(inside):
         return ""
     _, y, w, h = inside[inside[:, 3].argmax()]
@@ -84,7 +98,12 @@ def _framing(example: Example, window: Window) -> str:
 def _is_artwork(example: Example) -> bool:
     small = cv2.resize(example.image, (64, 48), interpolation=cv2.INTER_NEAREST).astype(int)
     flat = (np.abs(np.diff(small, axis=1)).sum(2) < 2).mean()
-    return bool(flat > 0.6 and not len(example.people) and example.sport in ("", "other") and example.picture.origin in ("photo", "site"))
+    return bool(
+        flat > 0.6
+        and not len(example.people)
+        and example.sport in ("", "other")
+        and example.picture.origin in ("photo", "site")
+    )
 
 
 @cache
@@ -97,7 +116,9 @@ def _pools() -> dict[str, list[Example]]:
         if picture.view in VIEWS:
             pools[f"labelled {picture.view}"].append(example)
         if len(example.people) and example.sport:
-            pools[f"people {picture.group if picture.group in ('football', 'chess') else 'others'}"].append(example)
+            pools[f"people {picture.group if picture.group in ('football', 'chess') else 'others'}"].append(
+                example
+            )
             pools[f"framed {_framing(example, WHOLE)}"].append(example)
         if picture.origin == "nba" and _framing(example, WHOLE) == "long":
             pools["stands"].append(example)
@@ -117,14 +138,23 @@ def _window_on_person(example: Example) -> Window:
     height = min(1.0, max(70 / rows, h * (uniform(0.4, 0.8) if chance(0.45) else uniform(1.1, 4))))
     width = min(1.0, height * rows / columns * uniform(1.2, 1.9))
     top = y - h / 2 - uniform(0.02, max(0.15, 1 - h / height)) * height
-    return float(np.clip(x - width * uniform(0.25, 0.75), 0, 1 - width)), float(np.clip(top, 0, 1 - height)), width, height
+    return (
+        float(np.clip(x - width * uniform(0.25, 0.75), 0, 1 - width)),
+        float(np.clip(top, 0, 1 - height)),
+        width,
+        height,
+    )
 
 
 def _drawn() -> tuple[np.ndarray, str]:
     view, seed = random.choice(VIEWS), random.randrange(10_000)
     first, second = (tuple(np.random.randint(0, 255, 3).tolist()) for _ in range(2))
-    sizes = {"medium": [uniform(0.35, 0.7)] * random.randint(1, 3), "closeup": [uniform(1.3, 2)]}.get(view, [])
-    figures = tuple(drawn.Figure(uniform(0.2, 0.8), uniform(0.45, 0.65), size, first, str(seed % 30)) for size in sizes)
+    sizes = {"medium": [uniform(0.35, 0.7)] * random.randint(1, 3), "closeup": [uniform(1.3, 2)]}.get(
+        view, []
+    )
+    figures = tuple(
+        drawn.Figure(uniform(0.2, 0.8), uniform(0.45, 0.65), size, first, str(seed % 30)) for size in sizes
+    )
     shot = drawn.Shot(view, 0, drawn.scatter(seed, (first, second)) if view == "long" else figures, seed)
     return cv2.resize(drawn.draw_shot(shot, 0), (320, 180), interpolation=cv2.INTER_AREA), view
 
@@ -141,22 +171,39 @@ def _cut(image: np.ndarray, window: Window) -> np.ndarray:
 
 def sample(sport: str = "") -> tuple[np.ndarray, int, int, np.ndarray | None]:
     """A YCrCb picture, its view, its sport, and the teacher's embedding if that still applies."""
-    kinds = {"sport": 42, "all": 10, "labelled": 15, "people": 17, "framed": 5, "stands": 3, "card": 4, "artwork": 1, "drawn": 2}
+    kinds = {
+        "sport": 42,
+        "all": 10,
+        "labelled": 15,
+        "people": 17,
+        "framed": 5,
+        "stands": 3,
+        "card": 4,
+        "artwork": 1,
+        "drawn": 2,
+    }
     kind = "sport" if sport else random.choices(list(kinds), list(kinds.values()))[0]
     pool = {
         "sport": sport or random.choice((*SPORTS, "other", "other", "football")),
-        "labelled": "labelled " + random.choices(("long", "medium", "closeup", "outfield"), (30, 36, 32, 2))[0],
+        "labelled": "labelled "
+        + random.choices(("long", "medium", "closeup", "outfield"), (30, 36, 32, 2))[0],
         "people": "people " + random.choices(("football", "others", "chess"), (50, 38, 12))[0],
         "framed": "framed " + random.choice(("long", "medium")),
         "card": "football",
         "drawn": "football",
     }.get(kind, kind)
     example = random.choice(_pools()[pool])
-    window = _window_on_person(example) if kind == "people" else _any_window(0.78 if example.picture.view else 0.6)
+    window = (
+        _window_on_person(example) if kind == "people" else _any_window(0.78 if example.picture.view else 0.6)
+    )
     view, sport = example.picture.view or _framing(example, window), example.sport
     if kind == "stands":
         width = uniform(0.2, 0.45)
-        window, view, sport = (uniform(0, 1 - width), uniform(0, 0.04), width, uniform(0.17, 0.25)), "outfield", ""
+        window, view, sport = (
+            (uniform(0, 1 - width), uniform(0, 0.04), width, uniform(0.17, 0.25)),
+            "outfield",
+            "",
+        )
     image = _cut(example.image, window)
     if kind == "card":
         image, view, sport = graphics.card(image), "graphic", "other"
@@ -164,7 +211,10 @@ def sample(sport: str = "") -> tuple[np.ndarray, int, int, np.ndarray | None]:
         view, sport = "graphic", "other"
     elif kind == "drawn":
         image, view = random.choice(_drawings())
-        image, sport = _cut(image, _any_window(0.85)), "football" if view in ("long", "medium", "closeup") else ""
+        image, sport = (
+            _cut(image, _any_window(0.85)),
+            "football" if view in ("long", "medium", "closeup") else "",
+        )
     if chance(0.5):
         image = np.ascontiguousarray(image[:, ::-1])
     if chance(0.25):

@@ -16,7 +16,13 @@ from tools.train.nets import Residual, conv, export, fit, pixels
 from tools.train.shot_samples import sample
 
 BACKBONE = "timm/mobilenetv4_conv_small.e2400_r224_in1k"
-STRIDED = ("conv_stem", "blocks.0.0.conv", "blocks.1.0.conv", "blocks.2.0.dw_mid.conv", "blocks.3.0.dw_mid.conv")
+STRIDED = (
+    "conv_stem",
+    "blocks.0.0.conv",
+    "blocks.1.0.conv",
+    "blocks.2.0.dw_mid.conv",
+    "blocks.3.0.dw_mid.conv",
+)
 YCRCB_TO_RGB = torch.tensor([[1, 1.402, 0], [1, -0.714, -0.344], [1, 0, 1.772]])
 
 
@@ -39,7 +45,11 @@ def backbone() -> tuple[nn.Sequential, nn.Sequential]:
 
     def bottleneck(stage: int, index: int) -> nn.Sequential:
         parts = [f"blocks.{stage}.{index}.{part}" for part in ("dw_start", "pw_exp", "dw_mid", "pw_proj")]
-        layers = [layer(f"{p}.conv", f"{p}.bn", p.endswith(("exp", "mid"))) for p in parts if f"{p}.conv.weight" in weights]
+        layers = [
+            layer(f"{p}.conv", f"{p}.bn", p.endswith(("exp", "mid")))
+            for p in parts
+            if f"{p}.conv.weight" in weights
+        ]
         return Residual(*layers) if index else nn.Sequential(*layers)
 
     def plain(name: str) -> nn.Sequential:
@@ -76,7 +86,10 @@ def main(minutes: float) -> None:
         targets = torch.from_numpy(np.stack([vector for vector in taught if vector is not None]))
         return (
             functional.cross_entropy(view_logits.float(), torch.tensor(views), label_smoothing=0.05)
-            + 0.5 * functional.cross_entropy(model.sports(embedding).float(), torch.tensor(sports), label_smoothing=0.1)
+            + 0.5
+            * functional.cross_entropy(
+                model.sports(embedding).float(), torch.tensor(sports), label_smoothing=0.1
+            )
             + 6 * (1 - functional.cosine_similarity(model.teacher(embedding[known]).float(), targets)).mean()
         )
 

@@ -43,7 +43,9 @@ class SoundNet(nn.Module):
 
 def _mixed() -> tuple[np.ndarray, np.ndarray]:
     samples, truth = programme()
-    return np.concatenate([run.mel_bytes() for run in FeatureStream(FRAMES_PER_STEP * 20).push(samples)]), truth
+    return np.concatenate(
+        [run.mel_bytes() for run in FeatureStream(FRAMES_PER_STEP * 20).push(samples)]
+    ), truth
 
 
 def main(minutes: float) -> None:
@@ -65,8 +67,14 @@ def main(minutes: float) -> None:
         beliefs = logits[..., :BOUNDARY].log_softmax(-1)
         right = (beliefs + (truth[..., :BOUNDARY] - 1) * 50).logsumexp(-1)
         marks = truth[..., BOUNDARY:]
-        missed = functional.binary_cross_entropy_with_logits(logits[..., BOUNDARY:], marks.clamp(2e-4, 1), reduction="none")
-        return -right.mean() - 0.02 * beliefs.mean() + (missed * (marks >= 0) * torch.tensor([5, 3, 1.5])).sum(-1).mean()
+        missed = functional.binary_cross_entropy_with_logits(
+            logits[..., BOUNDARY:], marks.clamp(2e-4, 1), reduction="none"
+        )
+        return (
+            -right.mean()
+            - 0.02 * beliefs.mean()
+            + (missed * (marks >= 0) * torch.tensor([5, 3, 1.5])).sum(-1).mean()
+        )
 
     fit("sound", model, loss, minutes, 3e-3)
     export(model, torch.cat([batch()[0] for _ in range(4)]), MODELS / "sound.tflite")

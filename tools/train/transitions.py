@@ -84,7 +84,9 @@ def _fit(examples: list[tuple[np.ndarray, int, int]], most: int) -> Svm:
         hard = np.random.permutation(np.flatnonzero((right > 0.05) & (right < 0.8)))[: most // 3]
         chosen = np.union1d(chosen, hard)
         machine = fit_svm(x[chosen], y[chosen].astype(int), films[chosen], penalty=8)
-    print(f"{len(x)} examples, {np.bincount(y.astype(int))}, {len(machine.vectors)} support vectors", flush=True)
+    print(
+        f"{len(x)} examples, {np.bincount(y.astype(int))}, {len(machine.vectors)} support vectors", flush=True
+    )
     return machine
 
 
@@ -95,7 +97,11 @@ def train(clips: list[Row], folder: Path) -> None:
         recorder = Recorder(dict(machines))
         _record(editor, recorder, films)
         machines |= {name: _fit(recorder.examples[name], 9000) for name in names}
-    arrays = {key: array for name, machine in machines.items() for key, array in machine.to_arrays(f"{name}_").items()}
+    arrays = {
+        key: array
+        for name, machine in machines.items()
+        for key, array in machine.to_arrays(f"{name}_").items()
+    }
     save_arrays(folder / "transitions.npz", FEATURES, arrays)
 
 
