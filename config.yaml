@@ -14,6 +14,7 @@ source:
   height_px: 1080          # the most asked of a camera
   fps: 30                  # the most asked of a camera
   microphone: ""           # part of its name, or "default"; empty: the source's own sound
+  microphone_is_feed: false  # it is a capture stick's own sound, so the display may play it
   microphone_delay_s: 0.0  # added to the microphone's times, to put it in step with the picture
   hardware_decoder: true   # use the board's H.264 decoder if it opens
 

@@ -33,6 +33,7 @@ class SourceSettings(Struct, frozen=True):
     height_px: Annotated[int, Meta(ge=120, le=4320)]
     fps: Annotated[int, Meta(ge=1, le=120)]
     microphone: str
+    microphone_is_feed: bool
     microphone_delay_s: Annotated[float, Meta(ge=-5, le=5)]
     hardware_decoder: bool
 
@@ -143,7 +144,7 @@ def user_config() -> Path:
     return _user_folder("XDG_CONFIG_HOME", ".config") / "config.yaml"
 
 
-def load_settings(path: str | Path | None = None, changes: Mapping[str, Any] | None = None) -> Settings:
+def load_settings(path: str | os.PathLike[str] | None = None, changes: Mapping[str, Any] | None = None) -> Settings:
     """The defaults, then a file, then `changes` such as `{"mqtt.url": ...}`, of which None is skipped."""
     values = _read(SHIPPED / "config.yaml")
     given = {**(_read(Path(path)) if path else {})}

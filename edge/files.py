@@ -1,6 +1,7 @@
 """Where shipped data lies, and reading and writing users' files safely."""
 
 import os
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,6 +11,7 @@ from edge.errors import InputError
 _PACKAGE = Path(__file__).parent
 SHIPPED = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parent
 MODELS = SHIPPED / "models"
+_QUIETING = threading.RLock()
 
 
 def read_limited(path: Path, what: str, limit_mb: int) -> bytes:
@@ -50,3 +52,16 @@ def write_whole(path: Path, data: bytes, mode: int = 0o666) -> None:
     with whole_or_not_at_all(path) as partial:
         partial.touch(mode)
         partial.write_bytes(data)
+
+
+@contextmanager
+def quiet_libraries() -> Iterator[None]:
+    """Drops the chatter that LiteRT and ALSA write straight to stderr as they start."""
+    with _QUIETING, open(os.devnull, "w") as nowhere:
+        stderr = os.dup(2)
+        os.dup2(nowhere.fileno(), 2)
+        try:
+            yield
+        finally:
+            os.dup2(stderr, 2)
+            os.close(stderr)

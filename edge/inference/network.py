@@ -6,6 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from edge.files import quiet_libraries, read_limited
+
 # Enough for the levels of a pyramid and a tile; an interpreter holds buffers for one input size.
 _SIZES_KEPT = 4
 
@@ -26,7 +28,7 @@ class Network:
     """One input, any outputs. Bytes go into an int8 model; floats into one with int8 weights."""
 
     def __init__(self, model: Path | bytes) -> None:
-        self._model = model.read_bytes() if isinstance(model, Path) else model
+        self._model = read_limited(model, "model", 100) if isinstance(model, Path) else model
         self._sized: dict[tuple[int, ...], _Sized] = {}
 
     def __call__(self, x: np.ndarray) -> list[np.ndarray]:
@@ -46,7 +48,8 @@ class Network:
         interpreter = Interpreter(model_content=self._model, num_threads=1)
         input_index = interpreter.get_input_details()[0]["index"]
         interpreter.resize_tensor_input(input_index, (1, *shape))
-        interpreter.allocate_tensors()
+        with quiet_libraries():
+            interpreter.allocate_tensors()
         outputs = [
             (
                 output["index"],

@@ -25,7 +25,7 @@ class Steward(Analyzer):
         self._fixture_ends: datetime | None = None
         self._playing: tuple[str, ...] | None = None
         self._by_operator = False
-        self._lineup = Lineup(rosters.picked or rosters.sheet)
+        self.lineup = Lineup(rosters.picked or rosters.sheet)
         self._reactions: Counter[tuple[str, str | None]] = Counter()
         self._t = self._reactions_t = 0.0
 
@@ -51,14 +51,14 @@ class Steward(Analyzer):
                 yield from self._follow_guide(item.when)
             case StartMatch():
                 yield from self._start(
-                    item.teams or tuple(team.name for team in self._lineup.teams if team.name)
+                    item.teams or tuple(team.name for team in self.lineup.teams if team.name)
                 )
                 self._by_operator = True
             case EndMatch():
                 self._fixture = ()
                 yield from self._end()
-        if (lineup := self._choose()) != self._lineup:
-            self._lineup = lineup
+        if (lineup := self._choose()) != self.lineup:
+            self.lineup = lineup
             yield lineup
 
     def flush(self) -> Iterator[Reaction]:

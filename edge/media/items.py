@@ -89,6 +89,20 @@ class Coded:
 
     t: float
     packet: av.Packet
+    decode_t: float
+    """When it is due at the decoder; unlike `t`, this never goes back."""
+    template: av.VideoStream | None = None
+    """How to store a video packet, valid after its source has closed."""
+
+
+@dataclass
+class Audible:
+    """Sound as it arrived, for people to hear."""
+
+    t: float
+    frame: av.AudioFrame
+    would_howl: bool = False
+    """It is from a microphone, so it must not be played at the venue."""
 
 
 @dataclass

@@ -1,5 +1,6 @@
 """Reads one opened file, stream or camera into frames, samples and packets."""
 
+import io
 import logging
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,14 +10,14 @@ import av
 from av.container import InputContainer
 
 from edge.errors import InputError
-from edge.media import Coded, Frame, Samples
+from edge.media import Audible, Coded, Frame, Samples
 from edge.sources.clock import Timeline
 from edge.sources.sound import SoundConverter
 from edge.sources.video import VideoDecoder
 
 log = logging.getLogger(__name__)
 
-Media = Frame | Samples | Coded
+Media = Frame | Samples | Coded | Audible
 # In these formats a long step forwards is a new timestamp base, not a pause in the recording.
 _SPLICED_FORMATS = ("mpegts", "mpeg", "rtsp", "flv", "hls")
 
@@ -29,6 +30,7 @@ class Wants:
     sound: bool = True
     packets: bool = False
     every_picture: bool = False
+    playback: bool = False
     hardware_decoder: bool = False
 
 
@@ -43,7 +45,7 @@ class Reader:
         *,
         live: bool = False,
     ) -> None:
-        self._container, self._name, self._wants = container, name, wants
+        self._container, self._name, self._wants, self._live = container, name, wants, live
         cover = av.stream.Disposition.attached_pic
         self.video = next(
             (s for s in container.streams.video if not s.disposition & cover and s.codec_context), None
@@ -62,8 +64,19 @@ class Reader:
         self.frame_s = 1 / float((self.video and self.video.guessed_rate) or 25)
         self._sound = SoundConverter()
         self.damaged = False
+        self._template = None
+        if self.video and wants.packets:
+            self._template = av.open(io.BytesIO(), "w", "nut").add_stream_from_template(self.video, opaque=True)
 
     def packets(self) -> Iterator[Coded]:
+        try:
+            yield from self._packets()
+        except av.FFmpegError as error:
+            if self._live:
+                raise
+            self.report_damage(error.strerror)
+
+    def _packets(self) -> Iterator[Coded]:
         for packet in self._container.demux([stream for stream in (self.video, self.audio) if stream]):
             if not packet.size:
                 continue
@@ -77,16 +90,19 @@ class Reader:
             delay = 0 if stamp is None or packet.dts is None else stamp - packet.dts
             packet.pts = round(t / tick_s)
             packet.dts = packet.pts - delay
-            yield Coded(packet.pts * tick_s, packet)
+            yield Coded(packet.pts * tick_s, packet, (packet.pts - delay) * tick_s, self._template)
 
     def decode(self, coded: Coded) -> Iterator[Media]:
         packet, wants = coded.packet, self._wants
-        if wants.packets:
+        if wants.packets and packet.stream is self.video:
             yield coded
         try:
             if packet.stream is self.audio:
-                for frame in self.audio.decode(packet) if wants.sound else ():
-                    yield from self._sound.push(frame, coded.t if frame.time is None else frame.time)
+                for frame in self.audio.decode(packet) if wants.sound or wants.playback else ():
+                    t = coded.t if frame.time is None else frame.time
+                    yield from self._sound.push(frame, t) if wants.sound else ()
+                    if wants.playback:
+                        yield Audible(t, frame)
             elif self.decoder and wants.pictures:
                 yield from self.decoder.push(packet, coded.t)
         except av.FFmpegError as error:

@@ -1,6 +1,8 @@
 """Recordings and stills, read as fast as possible."""
 
 import math
+import os
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -8,10 +10,14 @@ import av
 from av.container import InputContainer
 
 from edge.errors import InputError
-from edge.media import SAMPLE_RATE, Coded, Frame, Samples, Tick
+from edge.media import SAMPLE_RATE, Audible, Coded, Frame, Samples, Tick
 from edge.sources.container import Media, Reader, Wants
 
 _TICK_S = 0.5
+_SUFFIXES = {
+    "mp4", "m4v", "mov", "mkv", "webm", "avi", "ts", "mts", "m2ts", "mpg", "mpeg", "flv", "wmv", "mxf", "gif",
+    "wav", "flac", "mp3", "ogg", "opus", "m4a", "aac", "jpg", "jpeg", "png", "webp", "bmp", "tif", "tiff",
+}  # fmt: skip
 # Long enough to hold a keyframe, so that decoding has begun by `start_s`.
 _RUN_UP_S = 12
 
@@ -30,6 +36,19 @@ def open_file(path: str) -> InputContainer:
         raise InputError(
             f"cannot read {path} ({error.strerror}). Check that it is a complete video, sound file or still"
         ) from None
+
+
+def media_in(folder: str | Path) -> list[str]:
+    """The recordings and stills in a folder and below it, with clip2 before clip10."""
+    paths = [
+        os.path.join(parent, name)
+        for parent, _, names in os.walk(folder)
+        for name in names
+        if name.lower().rpartition(".")[2] in _SUFFIXES and not name.startswith(".")
+    ]
+    if not paths:
+        raise InputError(f"the folder {folder} holds no video, sound or stills. Check the path")
+    return sorted(paths, key=lambda path: re.sub(r"\d+", lambda digits: digits[0].zfill(20), path))
 
 
 def is_still(container: InputContainer) -> bool:
@@ -74,7 +93,7 @@ def read_recording(
         yield Tick(min(t, end_s))
 
 
-def _within(item: Frame | Samples, start_s: float, end_s: float) -> Frame | Samples | None:
+def _within(item: Frame | Samples | Audible, start_s: float, end_s: float) -> Frame | Samples | Audible | None:
     if isinstance(item, Samples) and item.t < start_s:
         rest = item.values[round((start_s - item.t) * SAMPLE_RATE) :]
         return Samples(start_s, rest) if len(rest) else None
@@ -84,20 +103,17 @@ def _within(item: Frame | Samples, start_s: float, end_s: float) -> Frame | Samp
 def _read(reader: Reader, start_s: float, end_s: float) -> Iterator[Media]:
     # Packets before `start_s` are counted, not decoded, so that frame numbers are the whole file's.
     run_up: list[Coded] = []
-    try:
-        for coded in reader.packets():
-            if coded.t > end_s + 1:
-                break
-            if coded.t >= start_s - 1:
-                for early in run_up:
-                    yield from reader.decode(early)
+    for coded in reader.packets():
+        if coded.t > end_s + 1:
+            break
+        if coded.t >= start_s - 1:
+            for early in run_up:
+                yield from reader.decode(early)
+            run_up.clear()
+            yield from reader.decode(coded)
+        elif coded.packet.stream is reader.video and reader.decoder:
+            if coded.packet.is_keyframe or len(run_up) * reader.frame_s > 10 * _RUN_UP_S:
+                reader.decoder.next_index += len(run_up)
                 run_up.clear()
-                yield from reader.decode(coded)
-            elif coded.packet.stream is reader.video and reader.decoder:
-                if coded.packet.is_keyframe or len(run_up) * reader.frame_s > 10 * _RUN_UP_S:
-                    reader.decoder.next_index += len(run_up)
-                    run_up.clear()
-                run_up.append(coded)
-    except av.FFmpegError as error:
-        reader.report_damage(error.strerror)
+            run_up.append(coded)
     yield from reader.flush()

@@ -71,7 +71,8 @@ class VideoDecoder:
             self.next_index += 1
             yield Frame(max(t, 0.0), self.next_index - 1, self._lazy_jpeg(packet, t, self._jpegs))
             return
-        heapq.heappush(self._waiting, t)
+        if not packet.is_discard:
+            heapq.heappush(self._waiting, t)
         if t < self._newest_t:
             self._reordered = True
             long_run = self._newest_t - self._anchor_t > _LONGEST_SKIP_S
@@ -96,8 +97,11 @@ class VideoDecoder:
             yield from self._frames(self._codec.decode(None))
 
     def skip(self) -> None:
-        """Count a picture that is dropped without being decoded."""
-        self.next_index += 1
+        """Count a picture that is dropped without being decoded. Decoding resumes at a keyframe."""
+        if self._waiting:
+            self._codec.flush_buffers()
+        self.next_index += 1 + len(self._waiting)
+        self._waiting.clear()
 
     def _frames(self, decoded: list[av.VideoFrame]) -> Iterator[Frame]:
         # Some files stamp B-frames in decoding order. Their times are dealt out in turn instead.

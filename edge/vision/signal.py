@@ -45,7 +45,7 @@ def blank_kind(thumbnail: np.ndarray) -> str:
 
 
 class SignalWatch(Analyzer):
-    takes = (Frame,)
+    takes = (Frame, Status)
     lateness_s = _FROZEN_S
 
     def __init__(self) -> None:
@@ -55,7 +55,11 @@ class SignalWatch(Analyzer):
         self._blank_since_t: float | None = None
         self._lost = self._warned = False
 
-    def push(self, frame: Frame) -> Iterator[Step | Shot | Status]:
+    def push(self, frame: Frame | Status) -> Iterator[Step | Shot | Status]:
+        if isinstance(frame, Status):
+            if frame.input == "video":
+                self._lost, self._blank_since_t = False, None
+            return
         if frame.is_still:
             yield Shot(frame, starts=True)
             return
