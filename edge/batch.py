@@ -12,7 +12,7 @@ from typing import Any
 
 from edge.config import Settings, load_settings
 from edge.errors import InputError
-from edge.events import EVENT_TYPES, Event, Highlight
+from edge.events import EVENT_TYPES, Event, Highlight, event_types
 from edge.loop import Pipeline
 from edge.match.desk import Rosters
 from edge.match.guide import local_copy, parse_when, read_schedule
@@ -21,8 +21,8 @@ from edge.match.roster import load_roster
 from edge.media import Tick, WallTime
 from edge.sources.chat_log import read_chat, with_chat
 from edge.sources.container import Wants
-from edge.sources.files import read_recording
-from edge.wiring import Wiring, event_types
+from edge.sources.files import media_in, read_recording
+from edge.wiring import Wiring
 
 PathLike = str | os.PathLike[str]
 
@@ -135,8 +135,6 @@ def analyze(
 
 def recordings(inputs: Sequence[str], join: bool, settings: Settings) -> list[list[str]]:
     """The files of each recording. A folder stands for the files in it, in natural order."""
-    from edge.sources.files import media_in
-
     if not inputs and not settings.chat.source:
         raise InputError("there is nothing to analyse. Give a video, a sound file, a still or --chat")
     paths = [path for name in inputs for path in (media_in(name) if os.path.isdir(name) else [name])]

@@ -46,3 +46,17 @@ def parse_command(body: bytes) -> Command:
         raise InputError(
             f'not a command ({error}). Send {{"action": ...}} with start_match, end_match, mark or hide'
         ) from None
+
+
+class _Said(Struct):
+    text: str = ""
+    message: str = ""
+
+
+def parse_chat(body: bytes) -> str:
+    """A message on the chat topic: plain text, or JSON with a `text` or `message` field."""
+    try:
+        said = msgspec.json.decode(body, type=_Said)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+        return body.decode(errors="replace")
+    return said.text or said.message

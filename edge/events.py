@@ -1,9 +1,12 @@
 """Everything that Touchline reports. The same objects go to stdout, the journal, MQTT and the web."""
 
+from collections.abc import Iterable
 from typing import Literal, get_args
 
 import msgspec
 from msgspec import UNSET, UnsetType
+
+from edge.errors import InputError, nearest
 
 Box = tuple[float, float, float, float]
 """x, y, width and height, as fractions of the upright picture."""
@@ -186,3 +189,12 @@ def decode(line: bytes | str) -> Event:
 def caption(player: Player) -> str:
     """What to call a player in a list: the name, or else the number."""
     return player.name or f"#{player.number}"
+
+
+def event_types(names: Iterable[str] | str | None) -> frozenset[str]:
+    """`names`, checked; None means every type."""
+    names = names.split(",") if isinstance(names, str) else names or EVENT_TYPES
+    chosen = frozenset(filter(None, (name.strip().lower() for name in names)))
+    for name in chosen - EVENT_TYPES.keys():
+        raise InputError(f"there is no event type '{name}'. Did you mean '{nearest(name, EVENT_TYPES)}'?")
+    return chosen

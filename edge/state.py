@@ -30,6 +30,10 @@ class State(Struct, frozen=True):
     """Who is on screen."""
     cards: tuple[Card, ...] = ()
     """The names to show: those on screen or just gone, each once, in a steady order."""
+    reactions: dict[str, tuple[tuple[str, int], ...]] = {}  # noqa: RUF012
+    """For each name on a card, the emoji that viewers have sent while it was up, and how many."""
+    withdrawn: tuple[str, ...] = ()
+    """The ids last hidden by the operator, which leave a screen without animation."""
     match: tuple[str, ...] | None = None
     programme: str | None = None
     inputs: dict[str, str] = {}  # noqa: RUF012
@@ -38,7 +42,10 @@ class State(Struct, frozen=True):
 def at_time(state: State, t: float) -> State:
     """`state` without the cards that have expired by `t`; the same object if there are none."""
     cards = tuple(card for card in state.cards if card.left_t is None or t < card.left_t + CARD_HOLD_S)
-    return state if len(cards) == len(state.cards) else replace(state, cards=cards)
+    if len(cards) == len(state.cards):
+        return state
+    reactions = {card.name: state.reactions[card.name] for card in cards if card.name in state.reactions}
+    return replace(state, cards=cards, reactions=reactions)
 
 
 def fold(state: State, event: events.Event) -> State:
@@ -67,7 +74,12 @@ def fold(state: State, event: events.Event) -> State:
                 state,
                 players=_without(state.players, event.target),
                 cards=_without(state.cards, event.target),
+                withdrawn=(*state.withdrawn, event.target)[-MOST_CARDS:],
             )
+        case events.Reaction() if event.player and any(card.name == event.player for card in state.cards):
+            counts = dict(state.reactions.get(event.player, ()))
+            counts[event.emoji] = counts.get(event.emoji, 0) + event.count
+            return replace(state, reactions={**state.reactions, event.player: tuple(counts.items())})
         case events.Match():
             return replace(state, match=event.teams if event.state == "started" else None)
         case events.Programme():

@@ -34,15 +34,6 @@ _CUT = {"transition", *_FRAMED}
 _SEEN = {"status", *_CUT}
 
 
-def event_types(names: Iterable[str] | str | None) -> frozenset[str]:
-    """`names`, checked; None means every type."""
-    names = names.split(",") if isinstance(names, str) else names or EVENT_TYPES
-    chosen = frozenset(filter(None, (name.strip().lower() for name in names)))
-    for name in chosen - EVENT_TYPES.keys():
-        raise InputError(f"there is no event type '{name}'. Did you mean '{nearest(name, EVENT_TYPES)}'?")
-    return chosen
-
-
 class Wiring:
     """Loads each model once, when first needed. Analyzers are made afresh for each file."""
 

@@ -11,6 +11,7 @@ from edge.match.desk import Desk
 from edge.media import Audible, Coded, Frame
 from edge.outputs.board import Board
 from edge.outputs.journal import Journal
+from edge.sources.files import read_for_viewing
 from edge.threads import Consumer, Worker
 
 
@@ -39,9 +40,10 @@ class Outlets:
         self._reporters.append(journal.stats)
 
     def open_web(self, desk: Desk, keeper: Keeper, post: Callable[[object], None]) -> None:
-        from edge.outputs.web.server import open_web
+        from edge.outputs.web.server import Site, open_web
 
-        if web := open_web(self._settings, self._board, desk, lambda: keeper.schedule, post):
+        site = Site(self._settings, self._board, desk, lambda: keeper.schedule, post, read_for_viewing)
+        if web := open_web(site):
             self._add(web, timeout_s=0.2)
             self._senders.append(web.send)
             self.web_url = web.url

@@ -93,6 +93,8 @@ class Coded:
     """When it is due at the decoder; unlike `t`, this never goes back."""
     template: av.VideoStream | None = None
     """How to store a video packet, valid after its source has closed."""
+    turns: int = 0
+    """The quarter turns that bring its picture upright."""
 
 
 @dataclass

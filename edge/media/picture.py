@@ -37,7 +37,7 @@ class Picture:
     """`width` and `height` are of the upright picture with square pixels."""
 
     def __init__(self, stored_size: tuple[int, int], turns: int, pixel_aspect: float) -> None:
-        self._stored_size, self._turns = stored_size, turns % 4
+        self._stored_size, self.turns = stored_size, turns % 4
         size = round(stored_size[0] * pixel_aspect), stored_size[1]
         self.width, self.height = size[::-1] if turns % 2 else size
         self._frames: dict[int, av.VideoFrame] = {}
@@ -88,17 +88,17 @@ class Picture:
             self._planes[halvings] = _planes_of(self._frame(halvings))
         planes, full_range = self._planes[halvings]
         x, y, w, h = area
-        for _ in range(self._turns):
+        for _ in range(self.turns):
             x, y, w, h, width, height = 1 - y - h, x, h, w, height, width
         image = sample_yuv(planes, (x, y, w, h), width, height, full_range)
-        return np.ascontiguousarray(np.rot90(image, self._turns)) if self._turns else image
+        return np.ascontiguousarray(np.rot90(image, self.turns)) if self.turns else image
 
     def bgr(self, width: int, height: int, scaler: av.video.reformatter.VideoReformatter) -> np.ndarray:
         """The whole upright picture, for people to look at. A scaler belongs to one thread."""
         frame = self._frame(self._halvings(min(self.width / width, self.height / height)))
-        size = (height, width) if self._turns % 2 else (width, height)
+        size = (height, width) if self.turns % 2 else (width, height)
         image = scaler.reformat(frame, *size, "bgr24", interpolation="FAST_BILINEAR").to_ndarray()
-        turned = np.rot90(image, self._turns)
+        turned = np.rot90(image, self.turns)
         return turned.copy() if frame.format.name == "bgr24" else np.ascontiguousarray(turned)
 
     def _halvings(self, reduction: float) -> int:

@@ -19,7 +19,7 @@ log = logging.getLogger(__name__)
 
 Media = Frame | Samples | Coded | Audible
 # In these formats a long step forwards is a new timestamp base, not a pause in the recording.
-_SPLICED_FORMATS = ("mpegts", "mpeg", "rtsp", "flv", "hls")
+SPLICED_FORMATS = ("mpegts", "mpeg", "rtsp", "flv", "hls")
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ class Reader:
                 f"{name} holds no video or sound that can be decoded. Check that it is a recording"
             )
         origin_s = None if live or container.start_time is None else container.start_time / av.time_base
-        spliced = live or container.format.name in _SPLICED_FORMATS
+        spliced = live or container.format.name in SPLICED_FORMATS
         self.timeline = Timeline(start_t, origin_s, 10 if spliced else 3600)
         self.decoder = self.video and VideoDecoder(
             self.video, first_index, in_full=wants.every_picture, hardware=wants.hardware_decoder
@@ -64,6 +64,7 @@ class Reader:
         self.frame_s = 1 / float((self.video and self.video.guessed_rate) or 25)
         self._sound = SoundConverter()
         self.damaged = False
+        self._turns: int | None = None
         self._template = None
         if self.video and wants.packets:
             self._template = av.open(io.BytesIO(), "w", "nut").add_stream_from_template(self.video, opaque=True)
@@ -94,8 +95,6 @@ class Reader:
 
     def decode(self, coded: Coded) -> Iterator[Media]:
         packet, wants = coded.packet, self._wants
-        if wants.packets and packet.stream is self.video:
-            yield coded
         try:
             if packet.stream is self.audio:
                 for frame in self.audio.decode(packet) if wants.sound or wants.playback else ():
@@ -103,10 +102,15 @@ class Reader:
                     yield from self._sound.push(frame, t) if wants.sound else ()
                     if wants.playback:
                         yield Audible(t, frame)
-            elif self.decoder and wants.pictures:
-                yield from self.decoder.push(packet, coded.t)
+            elif self.decoder and (wants.pictures or (wants.packets and self._turns is None)):
+                for picture in self.decoder.push(packet, coded.t):
+                    self._turns = picture.picture.turns
+                    yield from [picture] if wants.pictures else ()
         except av.FFmpegError as error:
             self.report_damage(error.strerror)
+        if wants.packets and packet.stream is self.video:
+            coded.turns = self._turns or 0
+            yield coded
 
     def flush(self) -> Iterator[Media]:
         try:

@@ -11,7 +11,7 @@ from av.container import InputContainer
 
 from edge.errors import InputError
 from edge.media import SAMPLE_RATE, Audible, Coded, Frame, Samples, Tick
-from edge.sources.container import Media, Reader, Wants
+from edge.sources.container import SPLICED_FORMATS, Media, Reader, Wants
 
 _TICK_S = 0.5
 _SUFFIXES = {
@@ -117,3 +117,12 @@ def _read(reader: Reader, start_s: float, end_s: float) -> Iterator[Media]:
                 run_up.clear()
             run_up.append(coded)
     yield from reader.flush()
+
+
+def read_for_viewing(path: str, start_s: float, end_s: float) -> Iterator[Media]:
+    """Every picture and all the sound between two times. It seeks, so frames are not numbered."""
+    with open_file(path) as container:
+        reader = Reader(container, path, Wants(sound=False, every_picture=True, playback=True))
+        if start_s > _RUN_UP_S and container.format.name not in SPLICED_FORMATS:
+            container.seek(round((start_s - 1) * av.time_base) + (container.start_time or 0))
+        yield from (item for item in _read(reader, start_s, end_s) if start_s <= item.t < end_s)

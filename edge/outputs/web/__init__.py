@@ -1,0 +1,1 @@
+"""The dashboard, the overlay, the viewers' page and the REST API."""
