@@ -144,7 +144,9 @@ def user_config() -> Path:
     return _user_folder("XDG_CONFIG_HOME", ".config") / "config.yaml"
 
 
-def load_settings(path: str | os.PathLike[str] | None = None, changes: Mapping[str, Any] | None = None) -> Settings:
+def load_settings(
+    path: str | os.PathLike[str] | None = None, changes: Mapping[str, Any] | None = None
+) -> Settings:
     """The defaults, then a file, then `changes` such as `{"mqtt.url": ...}`, of which None is skipped."""
     values = _read(SHIPPED / "config.yaml")
     given = {**(_read(Path(path)) if path else {})}

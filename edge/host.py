@@ -3,7 +3,11 @@
 import os
 import socket
 from contextlib import suppress
+from datetime import datetime, timezone
 from pathlib import Path
+
+# A clock before this was never set: the box has no battery and has seen no network.
+EARLIEST_DATE = datetime(2026, 1, 1, tzinfo=timezone.utc)
 
 
 def temperature_c() -> float | None:

@@ -1,13 +1,12 @@
 """Which analyzers run, in what order, and which event types need each."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from functools import cached_property
 from pathlib import Path
 
 from edge.audio.listener import Listener
 from edge.audio.model import SoundModel
 from edge.config import Settings
-from edge.errors import InputError, nearest
 from edge.events import EVENT_TYPES
 from edge.highlights.excitement import ExcitementAnalyzer
 from edge.highlights.model import Scorer

@@ -1,0 +1,1 @@
+"""A match drawn by our own code, for trying Touchline with no footage."""

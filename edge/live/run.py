@@ -10,7 +10,7 @@ from datetime import datetime, timedelta, timezone
 from edge.commands import React
 from edge.config import Settings
 from edge.events import Event
-from edge.host import memory_mb, tell_systemd, temperature_c
+from edge.host import EARLIEST_DATE, memory_mb, tell_systemd, temperature_c
 from edge.live.feeds import make_feeds
 from edge.live.governor import Governor
 from edge.live.inbox import Inbox
@@ -32,8 +32,6 @@ log = logging.getLogger(__name__)
 _TICK_S = 0.25
 # Across a longer gap than this, a change of scene says nothing about a cut.
 _GAP_S = 0.4
-# A clock before this was never set: the box has no battery and has seen no network.
-_EARLIEST = datetime(2026, 1, 1, tzinfo=timezone.utc)
 
 
 class Run:
@@ -157,7 +155,7 @@ class Run:
         if time.monotonic() - self._reviewed_s < 1:
             return
         when = self._at + timedelta(seconds=t) if self._at else datetime.now(timezone.utc)
-        if self._at or when > _EARLIEST:
+        if self._at or when > EARLIEST_DATE:
             self._deliver(self._pipeline.push(WallTime(t, when)))
         for feed in self._feeds:
             feed.check()

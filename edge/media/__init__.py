@@ -1,7 +1,19 @@
 """What flows through the loop besides events: pictures, sound, chat and time."""
 
 from edge.media.analyzer import Analyzer
-from edge.media.items import (SAMPLE_RATE, Audible, Chat, Coded, Effort, Frame, Heard, Samples, Shot, Tick, WallTime)
+from edge.media.items import (
+    SAMPLE_RATE,
+    Audible,
+    Chat,
+    Coded,
+    Effort,
+    Frame,
+    Heard,
+    Samples,
+    Shot,
+    Tick,
+    WallTime,
+)
 from edge.media.picture import WHOLE, JpegDecoders, Picture
 
 __all__ = [

@@ -42,7 +42,9 @@ def _format_of(target: str, sources: Sequence[str]) -> str:
 
 
 class Annotator:
-    def __init__(self, target: str, settings: DisplaySettings, sources: Sequence[str], live: bool = False) -> None:
+    def __init__(
+        self, target: str, settings: DisplaySettings, sources: Sequence[str], live: bool = False
+    ) -> None:
         self._target, self._format, self._live = target, _format_of(target, sources), live
         self._painter, self._stack = CardPainter(settings), ExitStack()
         self._recorder: Recorder | None = None

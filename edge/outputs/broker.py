@@ -29,7 +29,9 @@ class Broker:
             saved = read_limited(Path(settings.password_file), "password file", 1)
             self._password = as_text(saved, settings.password_file).rstrip("\r\n")
         if self._password and not self._user:
-            raise InputError("the MQTT password needs a user. Write mqtt://USER@HOST or set TOUCHLINE_MQTT_USER")
+            raise InputError(
+                "the MQTT password needs a user. Write mqtt://USER@HOST or set TOUCHLINE_MQTT_USER"
+            )
         if settings.ca_file and address.scheme == "mqtt":
             raise InputError("mqtt.ca_file is set, but mqtt:// is not encrypted. Use mqtts://")
         self._tls = None

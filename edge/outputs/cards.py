@@ -30,8 +30,14 @@ def font_for(text: str) -> str:
     letters = " ".join(f"{ord(letter):x}" for letter in sorted(set(text)) if ord(letter) > 0xFF)
     if not letters or not shutil.which("fc-match"):
         return "sans"
-    query = ["fc-match", "--format=%{file}", f"sans:bold:fontformat=TrueType:charset={letters}"]
-    return subprocess.run(query, capture_output=True, text=True, check=False).stdout or "sans"
+
+    def ask(*command: str) -> list[str]:
+        query = [*command, "--format=%{file}\n", f":fontformat=TrueType:charset={letters}"]
+        return subprocess.run(query, capture_output=True, text=True, check=False).stdout.splitlines()
+
+    # fc-match ranks fonts whether or not they have the letters; fc-list names only those that do.
+    able = set(ask("fc-list"))
+    return next((path for path in ask("fc-match", "--sort") if path in able), min(able, default="sans"))
 
 
 @dataclass
@@ -93,7 +99,11 @@ class CardPainter:
         side = 8 * unit
         sprite = np.empty((side, side + max(width(name, 3.4), width(below, 1.7)) + 5 * unit, 3), np.uint8)
         red, green, blue = bytes.fromhex((card.colour or _UNKNOWN_KIT)[1:])
-        sprite[:], sprite[:, :side], sprite[-max(1, unit // 3) :] = _PANEL, (blue, green, red), (blue, green, red)
+        sprite[:], sprite[:, :side], sprite[-max(1, unit // 3) :] = (
+            _PANEL,
+            (blue, green, red),
+            (blue, green, red),
+        )
         is_light = 0.3 * red + 0.59 * green + 0.11 * blue > 150
         write(card.number, (side - width(card.number, 4.4)) / 2, 5.6, 4.4, _INK if is_light else _WHITE)
         write(name, side + 2 * unit, 4.0 if below else 5.1, 3.4, _WHITE)

@@ -48,7 +48,9 @@ class _Packer:
     def pack(self, coded: Coded) -> Iterator[Coded]:
         for frame in self.source.codec_context.decode(coded.packet):
             frame.pts, frame.time_base, self._count = self._count, Fraction(1, 30), self._count + 1
-            yield from (Coded(coded.t, packet, coded.t, self._stream) for packet in self._stream.encode(frame))
+            yield from (
+                Coded(coded.t, packet, coded.t, self._stream) for packet in self._stream.encode(frame)
+            )
 
 
 class ClipMaker:
@@ -82,12 +84,16 @@ class ClipMaker:
         """Set a highlight's packets aside. The result writes its clip, on any thread."""
         with self._lock:
             kept = [item for item, _ in self._ring]
-        sounds = [item for item in kept if isinstance(item, Audible) and highlight.t <= item.t < highlight.end]
+        sounds = [
+            item for item in kept if isinstance(item, Audible) and highlight.t <= item.t < highlight.end
+        ]
         packets = [item for item in kept if isinstance(item, Coded) and item.decode_t < highlight.end]
         # After a reconnection the stream may be coded differently, and only its later part is used.
         packets = [item for item in packets if item.template is packets[-1].template]
         keys = [index for index, item in enumerate(packets) if item.packet.is_keyframe]
-        first = max((i for i in keys if packets[i].t <= highlight.t), default=keys[0] if keys else len(packets))
+        first = max(
+            (i for i in keys if packets[i].t <= highlight.t), default=keys[0] if keys else len(packets)
+        )
         return partial(self._write, highlight, packets[first:], sounds)
 
     def _write(self, highlight: Highlight, packets: list[Coded], sounds: list[Audible]) -> None:
@@ -97,7 +103,9 @@ class ClipMaker:
                 raise InputError("none of it is left in memory. Raise clips.ring_mb")
             self._make_room(path.parent, 0)
             with whole_or_not_at_all(path) as draft:
-                with av.open(f"file:{draft}", "w", "mp4", container_options={"movflags": "faststart"}) as file:
+                with av.open(
+                    f"file:{draft}", "w", "mp4", container_options={"movflags": "faststart"}
+                ) as file:
                     _record(Recorder(file, bool(sounds)), highlight.t, packets, sounds)
                 self._make_room(path.parent, draft.stat().st_size)
         except (av.FFmpegError, OSError, InputError) as error:
@@ -125,7 +133,11 @@ class ClipMaker:
 def _record(recorder: Recorder, start_t: float, packets: list[Coded], sounds: list[Audible]) -> None:
     template = packets[0].template if packets else None
     pictures: Iterable[tuple[float, Coded | Picture]] = ()
-    if template and template.codec_context.name == "h264" and template.pix_fmt in ("yuv420p", "yuvj420p", None):
+    if (
+        template
+        and template.codec_context.name == "h264"
+        and template.pix_fmt in ("yuv420p", "yuvj420p", None)
+    ):
         # What precedes `start_t`, back to a keyframe, gets negative times, which players skip.
         recorder.add_copied_video(template)
         pictures = ((coded.decode_t, coded) for coded in packets)
@@ -149,7 +161,11 @@ def _record(recorder: Recorder, start_t: float, packets: list[Coded], sounds: li
 def _decode(template: av.VideoStream, packets: list[Coded]) -> Iterator[tuple[float, Picture]]:
     decoder = av.CodecContext.create(template.codec_context.name, "r")
     assert isinstance(decoder, av.VideoCodecContext)
-    decoder.extradata, decoder.width, decoder.height = template.codec_context.extradata, template.width, template.height
+    decoder.extradata, decoder.width, decoder.height = (
+        template.codec_context.extradata,
+        template.width,
+        template.height,
+    )
     times = iter(sorted(coded.t for coded in packets))
     for packet in (*(coded.packet for coded in packets), None):
         try:

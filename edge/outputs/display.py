@@ -30,6 +30,15 @@ _SOUND_LEAD_S, _SOUND_LATE_S = 0.12, 0.15
 _YELLOW = (60, 220, 255)
 
 
+def start_video() -> str:
+    """Returns the name of SDL's driver."""
+    with suppress(pygame.error), quiet_libraries():
+        pygame.display.init()
+        if pygame.display.get_driver() not in ("offscreen", "dummy") or "SDL_VIDEODRIVER" in os.environ:
+            return pygame.display.get_driver()
+    raise InputError("no screen was found. Plug one in and join the `video` group, or do without --display")
+
+
 class Display:
     def __init__(self, settings: DisplaySettings, board: Board) -> None:
         self._settings, self._board, self._painter = settings, board, CardPainter(settings)
@@ -41,15 +50,11 @@ class Display:
         self._shows_details = False
 
     def __enter__(self) -> "Display":
-        try:
-            with quiet_libraries():
-                pygame.display.init()
-            if pygame.display.get_driver() in ("offscreen", "dummy") and "SDL_VIDEODRIVER" not in os.environ:
-                raise pygame.error("no screen was found")
-            full = self._settings.fullscreen
-            pygame.display.set_mode((0, 0) if full else _WINDOW_SIZE, pygame.FULLSCREEN if full else pygame.RESIZABLE)
-        except pygame.error as error:
-            raise InputError(f"cannot open the display: {error}. Plug in a screen, or leave out --display") from None
+        start_video()
+        full = self._settings.fullscreen
+        pygame.display.set_mode(
+            (0, 0) if full else _WINDOW_SIZE, pygame.FULLSCREEN if full else pygame.RESIZABLE
+        )
         pygame.display.set_caption("Touchline")
         pygame.mouse.set_visible(not self._settings.fullscreen)
         with suppress(pygame.error), quiet_libraries():

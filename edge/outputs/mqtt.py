@@ -39,7 +39,13 @@ class Mqtt(Worker):
         hear: Callable[[str], None],
     ) -> None:
         super().__init__("mqtt")
-        self._settings, self._journal, self._board, self._obey, self._hear = settings, journal, board, obey, hear
+        self._settings, self._journal, self._board, self._obey, self._hear = (
+            settings,
+            journal,
+            board,
+            obey,
+            hear,
+        )
         self._broker, self._prefix = Broker(settings.mqtt), f"touchline/{settings.device_name}/"
         self._fresh: deque[Entry] = deque()
         self._committed: deque[Entry] = deque(maxlen=MOST_WAITING)
@@ -83,7 +89,9 @@ class Mqtt(Worker):
             self._backlog_at = 0
         if not self.closing.is_set() and self._refusal != self._complaint:
             broker, self._complaint = self._broker, self._refusal
-            log.warning("no MQTT at %s:%d (%s); events wait in the journal", broker.host, broker.port, self._refusal)
+            log.warning(
+                "no MQTT at %s:%d (%s); events wait in the journal", broker.host, broker.port, self._refusal
+            )
         self._age()
         self.closing.wait(_RETRY_S)
 
@@ -125,7 +133,9 @@ class Mqtt(Worker):
                     break
             self.rest(_BACKLOG_BATCH_S if leave_s or self._backlog_at < self._backlog_end else 1.0)
         if self._is_connected:
-            farewell = client.publish(f"{self._prefix}available", "stopped" if leave_s else "offline", 1, True)
+            farewell = client.publish(
+                f"{self._prefix}available", "stopped" if leave_s else "offline", 1, True
+            )
             if leave_s and not farewell.rc:
                 farewell.wait_for_publish(0.2)
 

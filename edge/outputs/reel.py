@@ -39,7 +39,9 @@ def choose_pieces(events: Sequence[Event], length_s: float) -> list[Piece]:
     if not highlights:
         raise InputError("there are no highlights for a reel. Raise highlights.sensitivity, or mark some")
     cuts: dict[str, list[float]] = {highlight.run: [] for highlight in highlights}
-    for event in sorted((e for e in events if isinstance(e, Transition) and e.run in cuts), key=lambda e: e.t):
+    for event in sorted(
+        (e for e in events if isinstance(e, Transition) and e.run in cuts), key=lambda e: e.t
+    ):
         cuts[event.run].append(event.t)
     pieces = {}
     for order, highlight in sorted(enumerate(highlights), key=lambda pair: -pair[1].score):

@@ -67,7 +67,9 @@ class Reader:
         self._turns: int | None = None
         self._template = None
         if self.video and wants.packets:
-            self._template = av.open(io.BytesIO(), "w", "nut").add_stream_from_template(self.video, opaque=True)
+            self._template = av.open(io.BytesIO(), "w", "nut").add_stream_from_template(
+                self.video, opaque=True
+            )
 
     def packets(self) -> Iterator[Coded]:
         try:

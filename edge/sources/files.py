@@ -4,13 +4,14 @@ import math
 import os
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import av
 from av.container import InputContainer
 
 from edge.errors import InputError
-from edge.media import SAMPLE_RATE, Audible, Coded, Frame, Samples, Tick
+from edge.media import SAMPLE_RATE, Audible, Coded, Frame, Picture, Samples, Tick
 from edge.sources.container import SPLICED_FORMATS, Media, Reader, Wants
 
 _TICK_S = 0.5
@@ -93,7 +94,9 @@ def read_recording(
         yield Tick(min(t, end_s))
 
 
-def _within(item: Frame | Samples | Audible, start_s: float, end_s: float) -> Frame | Samples | Audible | None:
+def _within(
+    item: Frame | Samples | Audible, start_s: float, end_s: float
+) -> Frame | Samples | Audible | None:
     if isinstance(item, Samples) and item.t < start_s:
         rest = item.values[round((start_s - item.t) * SAMPLE_RATE) :]
         return Samples(start_s, rest) if len(rest) else None
@@ -126,3 +129,14 @@ def read_for_viewing(path: str, start_s: float, end_s: float) -> Iterator[Media]
         if start_s > _RUN_UP_S and container.format.name not in SPLICED_FORMATS:
             container.seek(round((start_s - 1) * av.time_base) + (container.start_time or 0))
         yield from (item for item in _read(reader, start_s, end_s) if start_s <= item.t < end_s)
+
+
+def keyframes_near(path: str, times_s: Sequence[float]) -> Iterator[Picture]:
+    """For thumbnails: the keyframe before each time, which costs one decode."""
+    with open_file(path) as container, suppress(av.FFmpegError):
+        for t in times_s if container.streams.video else ():
+            container.seek(round(t * av.time_base) + (container.start_time or 0))
+            if not (frame := next(container.decode(video=0), None)):
+                return
+            aspect = float(container.streams.video[0].sample_aspect_ratio or 1)
+            yield Picture.of_frame(frame, round(frame.rotation / 90), aspect)

@@ -52,7 +52,9 @@ def _open(audio: Any, name: str) -> tuple[Any, int, int]:
     if not devices and name != "default":
         names = ", ".join(device["name"] for device in _inputs(audio)) or "none"
         raise InputError(f"no microphone is called '{name}'. Found: {names}")
-    device = min(devices, key=lambda one: len(one["name"])) if devices else audio.get_default_input_device_info()
+    device = (
+        min(devices, key=lambda one: len(one["name"])) if devices else audio.get_default_input_device_info()
+    )
     for rate in (48_000, int(device["defaultSampleRate"]), 44_100, 96_000, 16_000):
         for channels in (2, 1):
             with suppress(OSError), quiet_libraries():

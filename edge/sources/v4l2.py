@@ -70,7 +70,9 @@ def _each(device: int, request: tuple[int, struct.Struct], question: bytes) -> I
 def _modes(device: int) -> Iterator[Mode]:
     for *_, code in _each(device, _ENUM_FMT, struct.pack("I", _VIDEO_CAPTURE)):
         for _, _, kind, *size in _each(device, _ENUM_FRAMESIZES, code) if code in _FORMATS else ():
-            in_range = [(w, h) for w, h in _USUAL_SIZES if size[0] <= w <= size[1] and size[3] <= h <= size[4]]
+            in_range = [
+                (w, h) for w, h in _USUAL_SIZES if size[0] <= w <= size[1] and size[3] <= h <= size[4]
+            ]
             for width, height in [(size[0], size[1])] if kind == _DISCRETE else in_range:
                 intervals = _each(device, _ENUM_FRAMEINTERVALS, code + struct.pack("2I", width, height))
                 rates = [Fraction(answer[6], answer[5]) for answer in intervals if answer[5]]
@@ -90,7 +92,9 @@ def check_usable(device: Device) -> None:
     if device.driver.startswith(_CSI_DRIVERS):
         raise InputError(f"{device.path} is the raw sensor of a CSI camera. Use csi:0 as the source")
     if not device.modes:
-        raise InputError(f"{device.path} gives no pictures that can be read. `touchline doctor` lists cameras")
+        raise InputError(
+            f"{device.path} gives no pictures that can be read. `touchline doctor` lists cameras"
+        )
 
 
 def cameras() -> list[Device]:

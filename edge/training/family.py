@@ -141,6 +141,11 @@ class Family(nn.Module):
             x.flip(1)
         ).flip(1)
 
+    @torch.no_grad()
+    def score(self, example: Example) -> tuple[np.ndarray, np.ndarray]:
+        live, whole = self(self.rows([(example, 0, len(example.labels))]))
+        return live[0].numpy(), whole[0].numpy()
+
     def fit(self, examples: Sequence[Example], steps: int) -> None:
         """On short windows, so that nothing is learned from the position in a match."""
         rng, lengths = np.random.default_rng(0), np.array([len(example.labels) for example in examples])

@@ -8,7 +8,7 @@ import json
 from pathlib import Path
 
 from edge.inference import Network
-from edge.media import Picture, Shot, Frame
+from edge.media import Frame, Picture, Shot
 from edge.vision.digits import DigitModel
 from edge.vision.finder import Finder, overlap
 from edge.vision.strategies import Full

@@ -47,7 +47,9 @@ def load_tokens(data_folder: Path) -> Tokens:
     try:
         write_whole(path, msgspec.json.encode(tokens), 0o600)
     except OSError as error:
-        raise InputError(f"cannot save the web tokens in {path}: {error.strerror}. Use another --data") from None
+        raise InputError(
+            f"cannot save the web tokens in {path}: {error.strerror}. Use another --data"
+        ) from None
     return tokens
 
 

@@ -54,7 +54,9 @@ class LiveApi:
         if not (limit.isdecimal() and len(limit) < 9 and int(limit) <= _MOST_HISTORY):
             raise InputError(f"limit must be a number up to {_MOST_HISTORY}")
         path, types = self._site.settings.data_folder / journal_file.FILE_NAME, request.query.get("type")
-        bodies = await asyncio.to_thread(journal_file.history, path, self._board.run, event_types(types), int(limit))
+        bodies = await asyncio.to_thread(
+            journal_file.history, path, self._board.run, event_types(types), int(limit)
+        )
         return web.Response(text=f"[{','.join(bodies)}]", content_type="application/json")
 
     async def _stream(self, request: web.Request, channel: str) -> web.StreamResponse:

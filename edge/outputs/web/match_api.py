@@ -81,7 +81,9 @@ class MatchApi:
             return reply({"error": str(error)}, 404)
 
     async def _upload(self, request: web.Request) -> web.Response:
-        await asyncio.to_thread(self._desk.upload, await request.read(), request.query.get("file", "Team.csv"))
+        await asyncio.to_thread(
+            self._desk.upload, await request.read(), request.query.get("file", "Team.csv")
+        )
         return await self._teams(request)
 
     async def _pick(self, request: web.Request) -> web.Response:

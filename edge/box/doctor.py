@@ -1,0 +1,211 @@
+"""Checks the box. What the settings need must work; other hardware is only noted."""
+
+import os
+import platform
+import shutil
+import socket
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from datetime import datetime, timezone
+from itertools import islice
+from pathlib import Path
+from typing import Any, Literal
+
+from edge.config import Settings
+from edge.errors import InputError, redact
+from edge.host import EARLIEST_DATE, temperature_c
+
+_LEAST_DISK_MB = 500
+
+
+@dataclass
+class Finding:
+    grade: Literal["ok", "note", "FAIL"]
+    subject: str
+    text: str
+
+    def __str__(self) -> str:
+        """Without credentials or the user's name, so that it is safe to paste in public."""
+        return f"{self.grade:<5} {self.subject:<12} {redact(self.text).replace(f'{Path.home()}/', '~/')}"
+
+
+def _system(settings: Settings) -> str:
+    from importlib.metadata import version
+
+    libraries = ", ".join(
+        f"{name} {version(name)}" for name in ("touchline", "av", "ai-edge-litert", "numpy")
+    )
+    return f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}, {libraries}"
+
+
+def _kernels(settings: Settings) -> str:
+    import numpy as np
+
+    try:
+        from edge.kernels.pixels import resample
+    except ImportError:
+        raise InputError(
+            "they are not compiled. Install with `pip install .`, and run from another folder"
+        ) from None
+    if resample(np.full((8, 8), 77, np.uint8), (0, 0, 1, 1), 2, 2).tolist() != [[77, 77], [77, 77]]:
+        raise InputError("they give wrong answers. Install Touchline again on this machine")
+    return "compiled and right"
+
+
+def _inference(settings: Settings) -> str:
+    from edge.demo.scene import Figure, Shot, draw_shot
+    from edge.events import Player
+    from edge.loop import Pipeline
+    from edge.match.desk import Rosters
+    from edge.media import Frame, Picture
+    from edge.wiring import Wiring
+
+    picture = Picture.of_bgr(draw_shot(Shot("medium", 1, (Figure(0.5, 0.5, 0.7, (40, 30, 200), "23"),)), 0))
+    pipeline = Pipeline([make() for make in Wiring(settings).stages(Rosters(), live=True)])
+    found = pipeline.run_through([Frame(0, 0, picture, is_still=True)])
+    if [event.number for event in found if isinstance(event, Player)] != ["23"]:
+        raise InputError("the models misread a test shirt. Check the `models` and `players` settings")
+    return "the int8 models read a test shirt"
+
+
+def _cameras(settings: Settings) -> str:
+    from edge.sources import v4l2
+
+    if not (cameras := v4l2.cameras()):
+        raise InputError("none on USB. Plug one in, and join the `video` group; a Pi's own camera is csi:0")
+    wanted = settings.source.height_px, settings.source.fps
+    return "; ".join(
+        f"{camera.card}: {v4l2.best_mode(camera.modes, *wanted)}, of {len(camera.modes)} modes"
+        for camera in cameras
+    )
+
+
+def _source(settings: Settings) -> str:
+    import av
+
+    from edge.sources.openers import opener_for
+
+    if not settings.source.video or settings.source.listen:
+        return "waits to be pushed to" if settings.source.listen else "the first camera"
+    try:
+        with opener_for(settings.source).open() as container:
+            codecs = [stream.codec_context for stream in container.streams if stream.codec_context]
+            return "opens, with " + " and ".join(codec.name for codec in codecs)
+    except (av.FFmpegError, OSError) as error:
+        raise InputError(f"it does not open ({error.strerror}). Check source.video and its cable") from None
+
+
+def _microphone(settings: Settings) -> str:
+    import numpy as np
+
+    from edge.sources.microphone import blocks, microphones
+
+    if not settings.source.microphone:
+        return f"none is set; found: {', '.join(microphones()) or 'none'}"
+    samples = np.concatenate(
+        [frame.to_ndarray()[0] for frame in islice(blocks(settings.source.microphone), 10)]
+    )
+    level_db = 20 * np.log10(samples.std() / 2**15 + 1e-6)
+    cure = ": nearly silent, so raise its gain in alsamixer" * int(level_db < -55)
+    return f"{level_db:.0f} dBFS{cure}" + ": too loud, so lower its gain in alsamixer" * int(level_db > -6)
+
+
+def _display(settings: Settings) -> str:
+    from edge.outputs.display import start_video
+
+    return f"SDL's {start_video()} driver"
+
+
+def _fonts(settings: Settings) -> str:
+    from edge.outputs.cards import CardPainter, font_for
+
+    CardPainter(settings.display)
+    samples = {"Cyrillic": "Жж", "Greek": "Ωω", "Korean": "손"}
+    if missing := [script for script, text in samples.items() if font_for(text) == "sans"]:
+        raise InputError(
+            f"none for {', '.join(missing)} names. Run: sudo apt install fonts-dejavu-core fonts-nanum"
+        )
+    return "Latin, Cyrillic, Greek and Korean names can be drawn"
+
+
+def _disk(settings: Settings) -> str:
+    folder = settings.data_folder.absolute()
+    existing = next(path for path in (folder, *folder.parents) if path.exists())
+    if not existing.is_dir() or not os.access(existing, os.W_OK):
+        raise InputError(f"{folder} cannot be written. Set `data` to a folder of your own")
+    if (free_mb := shutil.disk_usage(existing).free // 2**20) < _LEAST_DISK_MB:
+        raise InputError(f"only {free_mb} MB are free. Delete old clips or recordings")
+    return f"{free_mb / 1024:.1f} GB free for the data folder"
+
+
+def _clock(settings: Settings) -> str:
+    if (now := datetime.now(timezone.utc)) < EARLIEST_DATE:
+        raise InputError(
+            "it was never set, so the guide is not followed. Fit a clock battery, or run `sudo date -s`"
+        )
+    return f"{now:%Y-%m-%d %H:%M} UTC"
+
+
+def _temperature(settings: Settings) -> str:
+    if ((heat_c := temperature_c()) or 0) >= 75:
+        raise InputError(f"{heat_c:.0f} °C, and work is shed from 80. Fit a fan or a heat sink")
+    return "no sensor" if heat_c is None else f"{heat_c:.0f} °C"
+
+
+def _roster(settings: Settings) -> str:
+    from edge.match.library import Library
+    from edge.match.roster import load_roster
+
+    sheet = load_roster(settings.roster) if settings.roster else ()
+    return f"{len(sheet)} teams in the team sheet, {len(Library(settings.data_folder).read().teams)} in the library"
+
+
+def _broker(settings: Settings) -> str:
+    from edge.outputs.broker import Broker
+
+    if not settings.mqtt.url:
+        return "none is set"
+    broker = Broker(settings.mqtt)
+    answers: list[Any] = []
+    client, deadline_s = broker.client(), time.monotonic() + 4
+    client.on_connect = lambda client, data, flags, reason, properties: answers.append(reason)
+    try:
+        broker.connect(client)
+        while not answers and time.monotonic() < deadline_s:
+            client.loop(0.1)
+        client.disconnect()
+    except OSError as error:
+        reason = "no such host" if isinstance(error, socket.gaierror) else error.strerror or "no answer"
+        raise InputError(
+            f"cannot connect ({reason}). Check mqtt.url, and that the broker is running"
+        ) from None
+    if not answers or answers[0].is_failure:
+        raise InputError(
+            f"{answers[0] if answers else 'no answer'}. Check the port, the user and the password"
+        )
+    return "connects"
+
+
+def examine(settings: Settings) -> Iterator[Finding]:
+    checks: list[tuple[Callable[[Settings], str], object]] = [
+        (_system, True),
+        (_kernels, True),
+        (_inference, True),
+        (_cameras, False),
+        (_source, True),
+        (_microphone, settings.source.microphone),
+        (_display, settings.display.enabled),
+        (_fonts, settings.display.font and not Path(settings.display.font).is_file()),
+        (_disk, True),
+        (_clock, settings.guide.source),
+        (_temperature, False),
+        (_roster, True),
+        (_broker, True),
+    ]
+    for check, is_needed in checks:
+        subject = check.__name__[1:]
+        try:
+            yield Finding("ok", subject, check(settings))
+        except (InputError, OSError, ImportError) as error:
+            yield Finding("FAIL" if is_needed else "note", subject, str(error))

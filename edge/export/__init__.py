@@ -1,0 +1,1 @@
+"""Timelines, reports and reels from recorded events."""
