@@ -32,7 +32,7 @@ def open_file(path: str) -> InputContainer:
         )
     try:
         # The prefix and `pattern_type` keep a colon or a percent sign in a name from meaning anything.
-        return av.open(f"file:{path}", options={"pattern_type": "none"}, metadata_errors="replace")
+        return av.open(f"file:{path}", options={"pattern_type": "none"})
     except av.FFmpegError as error:
         raise InputError(
             f"cannot read {path} ({error.strerror}). Check that it is a complete video, sound file or still"

@@ -67,7 +67,7 @@ class Stream(Opener):
         if self._settings.listen:
             options["listen"] = "1"
         timeouts = (None if self._settings.listen else _OPEN_TIMEOUT_S, _READ_TIMEOUT_S)
-        return av.open(self._address.escaped, options=options, timeout=timeouts, metadata_errors="replace")
+        return av.open(self._address.escaped, options=options, timeout=timeouts)
 
 
 def _system_authorities() -> str:

@@ -21,7 +21,7 @@ Segment = tuple[np.ndarray, tuple[str, ...]]
 
 def load(path: Path, skip_s: float = 0, most_s: float = 60) -> np.ndarray:
     resampler, parts, length = av.AudioResampler("flt", "mono", RATE), [], 0
-    with av.open(str(path), metadata_errors="ignore") as file:
+    with av.open(str(path)) as file:
         file.seek(int(skip_s * av.time_base))
         for frame in file.decode(audio=0):
             frame.pts = None
