@@ -30,13 +30,13 @@ class State(Struct, frozen=True):
     """Who is on screen."""
     cards: tuple[Card, ...] = ()
     """The names to show: those on screen or just gone, each once, in a steady order."""
-    reactions: dict[str, tuple[tuple[str, int], ...]] = {}  # noqa: RUF012
+    reactions: dict[str, tuple[tuple[str, int], ...]] = {}
     """For each name on a card, the emoji that viewers have sent while it was up, and how many."""
     withdrawn: tuple[str, ...] = ()
     """The ids last hidden by the operator, which leave a screen without animation."""
     match: tuple[str, ...] | None = None
     programme: str | None = None
-    inputs: dict[str, str] = {}  # noqa: RUF012
+    inputs: dict[str, str] = {}
 
 
 def at_time(state: State, t: float) -> State:

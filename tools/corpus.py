@@ -16,6 +16,7 @@ DATA = Path(os.environ.get("TOUCHLINE_DATA", ROOT / "build" / "data"))
 CACHE = Path(os.environ.get("TOUCHLINE_CACHE", ROOT / "build" / "cache"))
 
 Row = dict[str, str]
+CHAT_FOLDS, SOUND_FOLDS = 3, 4
 
 # Whole sources that the picture models never see, so that figures can be quoted from them.
 HELD_OUT_REPOS = (
@@ -79,3 +80,36 @@ def is_held_out_sound(row: Row) -> bool:
 def transition_fold(clip: Row) -> int:
     """Transitions are too few to hold any out for good, so their figure is cross-validated by source."""
     return fold(clip["repo"], 2)
+
+
+def labelled_clips() -> list[Row]:
+    """Those whose transitions are all labelled."""
+    names = (CORPUS / "clips" / "labelled.txt").read_text().split()
+    return [row for row in rows("clips/sources.csv") if row["file"] in names]
+
+
+def held_out_stills(folder: str) -> dict[Path, str]:
+    sources = rows(f"{folder}/sources.csv")
+    return {CORPUS / folder / row["file"]: row["label"] for row in sources if is_held_out(row)}
+
+
+def chat_matches() -> dict[Path, tuple[int, int]]:
+    """Each match's folder, with its fold (whole days together) and its length in seconds."""
+    logs = [row for row in rows("chat/sources.csv") if row["file"].endswith("chat.csv.gz")]
+    days = sorted({row["group"] for row in logs})
+    return {
+        (CORPUS / "chat" / row["file"]).parent: (
+            days.index(row["group"]) % CHAT_FOLDS,
+            int(float(row["seconds"])),
+        )
+        for row in logs
+    }
+
+
+def excited_clips() -> dict[Path, tuple[int, bool]]:
+    """Each clip of commentary, with its fold and whether it is a highlight."""
+    clips = [row for row in rows("sounds/sources.csv") if row["label"].startswith("commentary_")]
+    return {
+        CORPUS / "sounds" / row["file"]: (fold(row["path"], SOUND_FOLDS), row["label"].endswith("highlight"))
+        for row in clips
+    }

@@ -18,8 +18,8 @@ FORMAT = 1
 
 class Shelf(Struct):
     format: int = FORMAT
-    teams: list[Team] = []  # noqa: RUF012
-    today: list[str] = []  # noqa: RUF012
+    teams: list[Team] = []
+    today: list[str] = []
     """The teams that the operator picked."""
     picked_over: str = ""
     """A digest of the --roster in force at that time; a new team sheet outranks an old pick."""

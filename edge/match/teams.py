@@ -22,7 +22,7 @@ class Member(Struct, frozen=True, omit_defaults=True):
 class Team(Struct, frozen=True, omit_defaults=True):
     name: str
     players: tuple[Member, ...]
-    kits: dict[str, tuple[str, ...]] = {}  # noqa: RUF012
+    kits: dict[str, tuple[str, ...]] = {}
     """`home`, `away` and `goalkeeper`: each one colour, or several for stripes."""
     aliases: tuple[str, ...] = ()
 

@@ -2,6 +2,7 @@
 
 import logging
 from collections import Counter
+from collections.abc import Iterable
 from pathlib import Path
 
 import cv2
@@ -31,11 +32,10 @@ _MOST_LOOKS, _MOST_EXAMPLES = 60, 6000
 _DESCRIPTOR_EMPHASIS = 0.5
 
 
-def describe_file(path: str, wiring: Wiring) -> list[np.ndarray]:
+def describe_media(media: Iterable[object], wiring: Wiring) -> list[np.ndarray]:
     """The very features that the loop gives the sport model."""
     pipeline = Pipeline([make() for make in wiring.stages(Rosters(), live=True)])
-    items = pipeline.run_through(read_recording([path], Wants(sound=False)))
-    return [item.features for item in items if isinstance(item, Described)]
+    return [item.features for item in pipeline.run_through(media) if isinstance(item, Described)]
 
 
 def _gather(folder: Path) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -50,7 +50,7 @@ def _gather(folder: Path) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     _check_enough(Counter(label for label, _ in files), folders)
     for label, file in tqdm(files, unit="file", disable=None):
         try:
-            looks = describe_file(file, wiring)
+            looks = describe_media(read_recording([file], Wants(sound=False)), wiring)
         except InputError as error:
             log.warning("%s; it is left out", error)
             continue
@@ -68,7 +68,7 @@ def _check_enough(counts: Counter[str], folders: list[Path]) -> None:
             )
 
 
-def _fit(features: np.ndarray, labels: np.ndarray, groups: np.ndarray) -> Svm:
+def fit_sport(features: np.ndarray, labels: np.ndarray, groups: np.ndarray) -> Svm:
     emphasis = np.full(sum(SIZES.values()), _DESCRIPTOR_EMPHASIS)
     emphasis[COLUMNS["embedding"]] = 1
     return fit_svm(features, labels, groups, emphasis=emphasis, balanced=True)
@@ -79,7 +79,7 @@ def train_sport(folder: Path, out: Path) -> None:
     names = sorted(set(labels))
     confusion = np.zeros((len(names), len(names)), int)
     for train, test in StratifiedGroupKFold(_FOLDS).split(features, labels, groups):
-        model = _fit(features[train], labels[train], groups[train])
+        model = fit_sport(features[train], labels[train], groups[train])
         for file in set(groups[test]):
             verdict = model.labels[model.probabilities(features[groups == file]).mean(0).argmax()]
             confusion[names.index(labels[groups == file][0]), names.index(verdict)] += 1
@@ -89,7 +89,7 @@ def train_sport(folder: Path, out: Path) -> None:
     print("Rows are the true labels, and columns the verdicts, in the same order:")
     for name, row in zip(names, confusion, strict=True):
         print(f"  {name:<20}" + "".join(f"{count:>6}" for count in row))
-    save_arrays(out, FEATURES, _fit(features, labels, groups).to_arrays())
+    save_arrays(out, FEATURES, fit_sport(features, labels, groups).to_arrays())
     write_whole(out.with_suffix(".confusion.png"), _draw(confusion, names))
 
 

@@ -1,61 +1,76 @@
 """Labels what the current finder proposes in the training pictures, for the next round.
 
-A proposal becomes a number where the text teacher reads one and the digit model does not
-disagree, and a decoy where it is on nobody or the teacher reads a word.
+A proposal becomes a number where the text teacher and the digit model agree. It becomes a decoy
+where nobody could wear a number, or where the teacher sees no digit: badges, cuffs, ears and boots.
 """
 
 import json
-from pathlib import Path
 
 from edge.inference import Network
 from edge.media import Frame, Picture, Shot
-from edge.vision.digits import DigitModel
+from edge.vision.digits import DigitModel, Reading
 from edge.vision.finder import Finder, overlap
 from edge.vision.strategies import Full
 from tools.corpus import MODELS, cached
 from tools.train.lettering import Rect
-from tools.train.shirts import NUMBER, UNREAD, is_worn, read_crop, scenes
+from tools.train.shirts import NUMBER, UNREAD, Scene, is_worn, read_crop, scenes
+
+DECOY = ""
+# Both readers take any stripe for a 1 and any badge for a 0.
+_EASILY_FAKED = ("0", "1")
 
 
-def mine(models: Path = MODELS) -> None:
-    finder = Finder(Network(models / "finder.tflite"), ("number", "face"), (0.15, 0.999))
-    digits, mined = DigitModel(models), {}
+def _label(scene: Scene, box: Rect, reading: Reading) -> str | None:
+    """A number, `UNREAD`, `DECOY`, or None where it is best left out."""
+    if not scene.may_hide_numbers:
+        return DECOY
+    if box[3] < 8:
+        return None
+    words, score = read_crop(scene.image, box)
+    sure, worn = reading.legible * reading.certainty, is_worn(scene, box) or not scene.people
+    sees_digits = score > 0.5 and any(map(str.isdigit, words))
+    if reading.number in _EASILY_FAKED and words in (*_EASILY_FAKED, ""):
+        return UNREAD if score > 0.99 and worn and scene.people else DECOY
+    if NUMBER.fullmatch(words) and sees_digits:
+        agreed = words == reading.number and reading.legible > 0.3 and (len(words) == 2 or score > 0.9)
+        if worn and scene.people and (agreed or (score > 0.98 and len(words) == 2)):
+            return words
+        return UNREAD if worn and sure > 0.3 else None
+    if worn and sure > (0.7 if len(reading.number) == 2 else 0.95):
+        return UNREAD
+    return None if sees_digits or (worn and len(reading.number) == 2 and sure > 0.35) else DECOY
+
+
+def mine() -> None:
+    finder = Finder(Network(MODELS / "finder.tflite"), ("number", "face"), (0.2, 0.999))
+    digits, mined = DigitModel(MODELS), {}
     for scene in scenes():
         if not scene.name.isdigit():
             continue
         height, width = scene.image.shape[:2]
         picture = Picture.of_bgr(scene.image)
         numbers: list[tuple[Rect, str]] = []
-        decoys: list[Rect] = []
+        decoys: list[tuple[Rect, float]] = []
         for found in finder.find(picture, Full().windows(Shot(Frame(0, 0, picture), True), 420, ()))[:8]:
             x, y, w, h = found.box
             box, reading = (x * width, y * height, w * width, h * height), digits.read(picture, found.box)
-            if not scene.may_hide_numbers or (scene.people and not is_worn(scene, box) and found.score < 0.6):
-                if not any(overlap(box, person) > 0.3 for person in scene.people if scene.may_hide_numbers):
-                    decoys.append(box)
-            elif scene.people and box[3] >= 8:
-                words, score = read_crop(scene.image, box)
-                sure = reading.legible * reading.certainty
-                if (
-                    is_worn(scene, box)
-                    and NUMBER.fullmatch(words)
-                    and (
-                        (words == reading.number and score > 0.5 and reading.legible > 0.3)
-                        or (score > 0.98 and len(words) == 2 and found.score > 0.4)
-                    )
-                ):
-                    numbers.append((box, words))
-                elif is_worn(scene, box) and sure > 0.6 and found.score > 0.4:
-                    numbers.append((box, reading.number if sure > 0.95 and found.score > 0.6 else UNREAD))
-                elif reading.legible < 0.1 and not any(map(str.isdigit, words)) and found.score < 0.5:
-                    decoys.append(box)
+            if label := _label(scene, box, reading):
+                numbers.append((box, label))
+            elif label == DECOY:
+                decoys.append((box, reading.legible))
         numbers += [
             (box, text)
             for box, text in scene.numbers
-            if not any(overlap(box, new) > 0.3 for new, _ in numbers)
+            if text not in (*_EASILY_FAKED, UNREAD) and not any(overlap(box, new) > 0.3 for new, _ in numbers)
         ]
-        decoys = [box for box in decoys if not any(overlap(box, number) > 0.1 for number, _ in numbers)]
-        mined[scene.name] = {"numbers": numbers, "decoys": decoys}
+        # A decoy that fooled the digit model is listed several times, so that it is drawn more often.
+        lures = [
+            box
+            for box, legible in decoys
+            for _ in range(1 + round(3 * legible))
+            if not any(overlap(box, number) > 0.1 for number, _ in numbers)
+        ]
+        mined[scene.name] = {"numbers": numbers, "lures": [*scene.lures, *lures]}
     cached("mined.json").write_text(json.dumps(mined))
     scenes.cache_clear()
 

@@ -44,6 +44,7 @@ def _pool(kind: str) -> list[Scene]:
         "shirts": [scene for scene in whole if scene.blank_shirts],
         "faces": [scene for scene in whole if scene.faces],
         "decoys": [scene for scene in whole if scene.decoys],
+        "lures": [scene for scene in whole for _ in scene.lures] or [s for s in whole if s.decoys],
         "any": [scene for scene in whole if scene.name.isdigit()],
     }[kind]
 
@@ -84,7 +85,7 @@ def _draw_player(image: np.ndarray, at: tuple[float, float], number_px: float) -
 
 def finder_sample() -> tuple[np.ndarray, np.ndarray]:
     """A window and, per cell and class: heat, loss weight, x and y offsets, log width and height."""
-    kind = random.choices(("numbers", "shirts", "faces", "decoys", "any"), (34, 36, 6, 12, 12))[0]
+    kind = random.choices(("numbers", "shirts", "faces", "decoys", "lures", "any"), (33, 32, 6, 5, 14, 10))[0]
     scene, size = _pick(kind), _log_uniform(*NUMBER_PX)
     if kind == "shirts":
         x, y, height = random.choice(scene.blank_shirts)
@@ -95,7 +96,8 @@ def finder_sample() -> tuple[np.ndarray, np.ndarray]:
             size / uniform(0.4, 1.5),
         )
     else:
-        box = random.choice([box for box, _ in scene.numbers] if kind == "numbers" else getattr(scene, kind))
+        boxes = [box for box, _ in scene.numbers] if kind == "numbers" else getattr(scene, kind)
+        box = random.choice(boxes or scene.decoys)
         x, y, height = box[0] + uniform(0, box[2]), centre(box)[1], box[3] / (1.8 if kind == "faces" else 1)
     scale = min(size / height, 2.6)
     at = (x + uniform(-55, 55) / scale, y + uniform(-55, 55) / scale)
@@ -103,7 +105,7 @@ def finder_sample() -> tuple[np.ndarray, np.ndarray]:
     if chance(0.4):
         image = np.ascontiguousarray(image[..., np.random.permutation(3)])
     numbers = [_moved(box, matrix) for box, _ in scene.numbers]
-    decoys = [_moved(box, matrix) for box in scene.decoys]
+    decoys = [_moved(box, matrix) for box in (*scene.decoys, *scene.lures)]
     unsure = [
         _moved((x, y + 0.12 * h, w, 0.75 * h), matrix)
         for x, y, w, h in scene.people
@@ -187,14 +189,15 @@ def _shirt_patch() -> np.ndarray:
 def digit_sample() -> tuple[np.ndarray, str]:
     """A crop and the number that it shows, or "" if it shows none that is whole."""
     kinds = {
-        "printed": 46,
-        "read": 16,
-        "crops": 6,
+        "printed": 42,
+        "read": 17,
+        "crops": 5,
         "drawn": 1,
-        "word": 5,
-        "caption": 3,
-        "decoys": 14,
-        "any": 5,
+        "word": 3,
+        "caption": 2,
+        "decoys": 4,
+        "lures": 19,
+        "any": 2,
         "hidden": 2,
         "half": 2,
     }
@@ -209,11 +212,11 @@ def digit_sample() -> tuple[np.ndarray, str]:
             random.gauss(0, 12),
             min(3.0, max(1.0, box[3] / 10)) if box[3] > 22 and kind == "read" else 1.3,
         )
-    elif kind == "decoys":
+    elif kind in ("decoys", "lures"):
         scene = _pick(kind)
-        x, y, w, h = random.choice(scene.decoys)
+        x, y, w, h = random.choice(getattr(scene, kind) or scene.decoys)
         part = min(w, h * uniform(0.6, 1.4)) if w > 1.5 * h else w
-        image, box, turn, shrink = scene.image, (x + uniform(0, w - part), y, part, h), random.gauss(0, 8), 2
+        image, box, turn, shrink = scene.image, (x + uniform(0, w - part), y, part, h), random.gauss(0, 14), 2
     elif kind == "any":
         scene = _pick("any")
         x, y, w, h = random.choice(scene.people) if scene.people else (0, 0, *scene.image.shape[1::-1])

@@ -6,6 +6,7 @@ import re
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import cv2
 import numpy as np
@@ -17,6 +18,7 @@ from tools.train.pictures import catalogue
 
 NUMBER = re.compile(r"[0-9]{1,2}")
 UNREAD = "?"
+_BARE_SPORTS = ("formula1", "water_sports", "tennis", "boxing", "gymnastics", "wwe", "badminton", "fencing")
 
 
 @dataclass
@@ -27,7 +29,9 @@ class Scene:
     faces: list[Rect] | None = None
     numbers: list[tuple[Rect, str]] = field(default_factory=list)
     decoys: list[Rect] = field(default_factory=list)
-    """Lettering and patterns that are known not to be shirt numbers."""
+    """Lettering that is known not to be a shirt number."""
+    lures: list[Rect] = field(default_factory=list)
+    """What an earlier finder took for one."""
     may_hide_numbers: bool = True
     blank_shirts: list[tuple[float, float, float]] = field(default_factory=list)
     """Centre and height of places where a number could be printed."""
@@ -86,8 +90,11 @@ def _teacher_scenes() -> list[Scene]:
     scenes = []
     for picture in catalogue():
         if picture.name not in people:
-            if picture.origin in ("wide", "site") or picture.sport in ("formula1", "water_sports"):
-                scenes.append(Scene(picture.name, picture.read(), may_hide_numbers=picture.origin == "wide"))
+            is_bare = (
+                picture.origin == "site" or picture.sport in _BARE_SPORTS or picture.group in _BARE_SPORTS
+            )
+            if is_bare or picture.sport == "football":
+                scenes.append(Scene(picture.name, picture.read(), may_hide_numbers=not is_bare))
             continue
         scene = Scene(picture.name, picture.read(), may_hide_numbers=picture.group not in ("tennis", "chess"))
         height, width = scene.image.shape[:2]
@@ -137,7 +144,7 @@ def read_crop(image: np.ndarray, box: Rect) -> tuple[str, float]:
 
 
 @cache
-def _recogniser():  # type: ignore[no-untyped-def]
+def _recogniser() -> Any:
     engine = teachers.ocr_engine(736)
     engine(np.zeros((48, 48, 3), np.uint8), use_det=False)
     # A number needs a fifth of the line length that the teacher pads to by default.
@@ -191,7 +198,7 @@ def scenes() -> list[Scene]:
     for scene in found:
         if scene.name in mined:
             scene.numbers = mined[scene.name]["numbers"]
-            scene.decoys += mined[scene.name]["decoys"]
+            scene.lures = mined[scene.name]["lures"]
         scene.blank_shirts = _blank_shirts(scene)
     random.seed()
     return found + _boxed_scenes()

@@ -18,7 +18,7 @@ from edge.media import Frame
 from edge.training.svm import fit_svm
 from edge.vision.signal import SignalWatch
 from edge.vision.transitions import CUT, FEATURES, GRADUAL, STEADY, TransitionAnalyzer, TransitionModel
-from tools.corpus import CORPUS, MODELS, Row, cached, is_measure_only, rows, transition_fold
+from tools.corpus import MODELS, Row, cached, is_measure_only, labelled_clips, transition_fold
 from tools.train.splices import Edit, Editor
 
 FILMS = 420
@@ -106,8 +106,7 @@ def train(clips: list[Row], folder: Path) -> None:
 
 
 def main() -> None:
-    labelled = (CORPUS / "clips" / "labelled.txt").read_text().split()
-    clips = [row for row in rows("clips/sources.csv") if row["file"] in labelled and not is_measure_only(row)]
+    clips = [clip for clip in labelled_clips() if not is_measure_only(clip)]
     for half in range(2) if "--folds" in sys.argv else ():
         train([clip for clip in clips if transition_fold(clip) != half], cached(f"fold{half}"))
     train(clips, MODELS)

@@ -1,0 +1,159 @@
+import os
+import socket
+import sqlite3
+import time
+from datetime import datetime, timezone
+
+import pytest
+
+from edge.config import load_settings
+from edge.errors import InputError
+from edge.events import Excitement, decode
+from edge.live import run
+from edge.live.governor import Governor
+from edge.live.inbox import Inbox
+from edge.loop import TirelessPipeline
+from edge.media import Analyzer, Chat, Tick
+from edge.outputs import journal_file
+from edge.outputs.journal import Journal
+from edge.threads import Consumer
+from edge.vision.signal import SignalWatch
+from tests.match.test_guide import GUIDE
+from tools.bench.endurance import soak
+from tools.peers import Box, Subscriber, until
+
+
+def play(tmp_path, video, **changes):
+    lines, usual = [], {"source.video": video, "data": tmp_path, "web.address": "off"}
+    live = run.Run(load_settings(None, usual | changes), write_line=lines.append)
+    live.play()
+    return [decode(line) for line in lines], live.board.stats
+
+
+def efforts(*seconds):
+    governor, names = Governor(), []
+    for wait_s, heat_c in seconds:
+        governor.note(wait_s)
+        governor.review(0, heat_c)
+        names += [governor.name] * (names[-1:] != [governor.name])
+    return names
+
+
+def test_the_dearest_work_is_shed_first_and_taken_up_last():
+    assert efforts(*[(0.5, 50)] * 3, *[(0, 50)] * 20) == [
+        "no_numbers", "no_views", "fewer_frames", "no_views", "no_numbers", "full",
+    ]  # fmt: skip
+    assert efforts(*[(0, 82)] * 10, *[(0, 78)] * 60, *[(0, 70)] * 6) == ["no_numbers", "full"]
+
+
+def test_d2_a_slow_box_sheds_frames_and_a_gap_is_not_a_cut(tmp_path, clip, monkeypatch):
+    push = SignalWatch.push
+
+    def stall(self, item):
+        time.sleep(1.6 * (getattr(item, "index", 0) == 35))
+        return push(self, item)
+
+    monkeypatch.setattr(SignalWatch, "push", stall)
+    events, stats = play(tmp_path, clip)
+    assert stats["frames_shed"] >= 20
+    assert not [event for event in events if event.type == "transition" and event.t < 3.5]
+    assert stats["frames"] == 150
+
+
+def test_a_flood_of_chat_is_bounded_and_displaces_nothing():
+    inbox = Inbox()
+    for item in [Chat(0, "hi")] * 10_000 + [Tick(1)]:
+        inbox.put(item)
+    taken = list(iter(lambda: inbox.take(0)[0], None))
+    assert (len(taken), taken[-1], inbox.shed[Chat]) == (2001, Tick(1), 8000)
+
+
+def test_an_analyzer_or_an_output_that_raises_is_restarted(caplog, monkeypatch):
+    class Fragile(Analyzer):
+        takes = (Tick,)
+
+        def push(self, tick):
+            yield Excitement(t=tick.t, score=1 / tick.t)
+
+    pipeline = TirelessPipeline([Fragile], "", "box")
+    assert [e.score for e in pipeline.run_through(map(Tick, (1, 0, 2))) if isinstance(e, Excitement)] == [
+        1,
+        0.5,
+    ]
+    monkeypatch.setattr("edge.threads._RESTART_S", 0)
+    written = []
+    (output := Consumer("output", lambda item: written.append(1 / item), 9)).start()
+    for item in (0, 4):
+        output.put(item)
+    assert until(lambda: written) == [0.25]
+    output.close()
+    assert caplog.text.count("failed and is restarted") == 2
+
+
+def test_systemd_hears_of_readiness_and_of_a_turning_loop(tmp_path, long_look):
+    with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:
+        systemd.bind(f"\0touchline-test-{os.getpid()}")
+        systemd.settimeout(60)
+        with Box(tmp_path, long_look, env=os.environ | {"NOTIFY_SOCKET": f"@touchline-test-{os.getpid()}"}):
+            assert [systemd.recv(99) for _ in range(3)] == [b"READY=1", b"WATCHDOG=1", b"WATCHDOG=1"]
+
+
+@pytest.mark.parametrize(
+    ("years", "titles"), [((1970,), []), ((2027, 1970, 2031), ["Football: Reds v Blues"])]
+)
+def test_d8_the_wall_clock_may_be_unset_or_step(tmp_path, clip, monkeypatch, years, titles):
+    class Stepping:
+        @staticmethod
+        def now(zone):
+            return datetime(next(steps, years[-1]), 5, 29, 19, tzinfo=timezone.utc)
+
+    steps = iter(years)
+    monkeypatch.setattr(run, "datetime", Stepping)
+    (guide := tmp_path / "guide.xml").write_bytes(GUIDE.replace(b"20270529", f"{years[0]}0529".encode()))
+    events, _ = play(tmp_path, clip, **{"guide.source": guide, "guide.channel": "one.tv"})
+    assert [event.title for event in events if event.type == "programme"] == titles
+    assert [event.t for event in events if event.type == "excitement"] == list(range(6))
+    assert len({event.id for event in events}) == len(events)
+
+
+def test_d10_with_no_disk_events_still_go_out_with_one_warning(tmp_path, clip, broker):
+    (tmp_path / "data").write_text("a file where the folder should be")
+    with Subscriber(broker.port) as ears, Box(tmp_path, clip, "--mqtt", f"127.0.0.1:{broker.port}") as box:
+        assert (box.end(), box.log.count("cannot write the journal")) == (0, 1)
+        until(lambda: b"stopped" in ears.on("available"))
+    assert ears.events("box/event/") == box.events != []
+
+
+def test_d10_a_disk_that_fills_keeps_what_was_written(tmp_path, caplog):
+    journal, passed_on = Journal(tmp_path, 500, is_outbox=True), []
+    journal.on_commit = passed_on.extend
+    journal._db.execute("PRAGMA max_page_count = 12")
+    for t in range(2000):
+        journal.send(Excitement(t=t, score=0))
+        journal.finish()
+    journal.release()
+    assert (len(passed_on), caplog.text.count("cannot write the journal")) == (2000, 1)
+    assert 0 < len(journal_file.latest(journal.path)) == 2000 - journal.stats()["events_not_journalled"]
+
+
+def test_the_cap_drops_the_oldest_and_counts_the_undelivered(tmp_path):
+    journal = Journal(tmp_path, 1, is_outbox=True)
+    for t in range(9000):
+        journal.send(Excitement(t=t, score=0, source="x" * 200))
+    journal.release()
+    kept = [event.t for event in journal_file.latest(journal.path)]
+    assert kept == list(range(journal.stats()["undelivered_dropped"], 9000))
+    assert 0 < len(kept) < 5000
+
+
+def test_a_damaged_journal_is_set_aside_and_a_newer_one_is_left_alone(tmp_path):
+    (path := tmp_path / journal_file.FILE_NAME).write_bytes(b"junk" * 2000)
+    Journal(tmp_path, 1, is_outbox=False).release()
+    assert [damaged.read_bytes() for damaged in tmp_path.glob("damaged-*.sqlite")] == [b"junk" * 2000]
+    sqlite3.connect(path).executescript("PRAGMA user_version = 99").connection.close()
+    with pytest.raises(InputError, match="newer Touchline"):
+        Journal(tmp_path, 1, is_outbox=False)
+
+
+def test_memory_stays_level(demo, tmp_path):
+    assert soak(tmp_path, demo[0], hours=0.06) < 5

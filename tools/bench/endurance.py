@@ -1,0 +1,126 @@
+"""Kills, backlogs and long matches: `python -m tools.bench.endurance`. The tests run short ones."""
+
+import json
+import random
+import sqlite3
+import time
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from edge.config import load_settings
+from edge.demo.match import write_match
+from edge.events import Event, Excitement
+from edge.host import memory_mb
+from edge.loop import Pipeline
+from edge.match.desk import Rosters
+from edge.match.roster import parse_roster
+from edge.media import Tick
+from edge.outputs.board import Board
+from edge.outputs.journal import MOST_WAITING, Journal
+from edge.outputs.journal_file import FILE_NAME
+from edge.sources.container import Wants
+from edge.sources.files import duration_s, read_recording
+from edge.wiring import Wiring
+from tools.peers import Box, Subscriber, free_port, mosquitto, until
+
+
+@dataclass
+class Kills:
+    committed: int
+    lost: int
+    unjournalled: int
+    """Sent over MQTT, yet missing from the journal."""
+    integrity: str
+
+
+@dataclass
+class Backlog:
+    in_order: int
+    seconds: float
+    peak_mb: float
+
+
+def kills(folder: Path, video: Path, rounds: int) -> Kills:
+    rng = random.Random(0)
+    with (
+        mosquitto(folder, "allow_anonymous true", "persistence true") as broker,
+        Subscriber(broker.port, "keeper") as ears,
+    ):
+        arguments = video, "--mqtt", f"127.0.0.1:{broker.port}"
+        for turn in range(rounds):
+            with Box(folder, *arguments) as box:
+                if turn % 4:
+                    box.wait_for("status")
+                time.sleep(rng.uniform(0, 1))
+                if turn % 3 == 1:
+                    broker.stop()
+                time.sleep(rng.uniform(0, 1))
+            if turn % 3 == 1:
+                broker.start()
+        with closing(sqlite3.connect(folder / "data" / FILE_NAME)) as db:
+            integrity = db.execute("PRAGMA integrity_check").fetchone()[0]
+            committed = {json.loads(body)["id"] for (body,) in db.execute("SELECT body FROM events")}
+
+        def heard() -> set[str]:
+            return {event["id"] for branch in ("/event/", "/backlog/") for event in ears.events(branch)}
+
+        sent = heard()
+        with Box(folder, *arguments) as box:
+            until(lambda: committed <= heard() or box.process.poll() is not None)
+        return Kills(len(committed), len(committed - heard()), len(sent - committed), integrity)
+
+
+def backlog(folder: Path, video: Path | str, count: int) -> Backlog:
+    journal = Journal(folder / "data", 500, is_outbox=True)
+    for t in range(count):
+        journal.send(Excitement(t=t, score=0, id=f"old-{t}"))
+        if t % MOST_WAITING == 0:
+            journal.finish()
+    journal.release()
+    with mosquitto(folder) as broker, Subscriber(broker.port) as ears:
+        began_s = time.monotonic()
+        with Box(folder, video, "--mqtt", f"127.0.0.1:{broker.port}"):
+            until(
+                lambda: len(ears.messages) >= count and len(ears.on("/backlog/")) >= count, 60 + count / 500
+            )
+            seconds, peak_mb = (
+                time.monotonic() - began_s,
+                max(s["memory_mb"] for s in until(lambda: ears.events("/stats"))),
+            )
+    times = [event["t"] for event in ears.events("/backlog/")]
+    return Backlog(sum(t == place for place, t in enumerate(times)), seconds, peak_mb)
+
+
+def soak(folder: Path, video: Path, hours: float) -> float:
+    """By how many MB the live analyzers, the state and the journal grow after the first quarter."""
+    rosters = Rosters(sheet=parse_roster(b"number,name\n7,Winger\n10,Striker\n", "squad.csv"))
+    pipeline = Pipeline([make() for make in Wiring(load_settings()).stages(rosters, live=True)])
+    board, journal, warm_mb = Board(), Journal(folder, 500, is_outbox=True), 0.0
+    journal.start()
+    paths = [str(video)] * round(hours * 3600 / duration_s(str(video)))
+    for item in pipeline.run_through(read_recording(paths, Wants())):
+        if isinstance(item, Event):
+            board.apply(item)
+            journal.send(item)
+        elif isinstance(item, Tick):
+            board.advance(item.t)
+            warm_mb = max(warm_mb, memory_mb()) if item.t < hours * 900 else warm_mb
+    growth_mb = memory_mb() - warm_mb
+    journal.close()
+    journal.release()
+    return growth_mb
+
+
+def main() -> None:
+    with TemporaryDirectory() as first, TemporaryDirectory() as second, TemporaryDirectory() as third:
+        video = write_match(Path(first))[0]
+        print(kills(Path(first), video, 100), flush=True)
+        # A stream that never comes keeps the run alive for as long as the backlog takes.
+        print(backlog(Path(second), f"udp://127.0.0.1:{free_port()}", 100_000), flush=True)
+        print(f"six hours grew memory by {soak(Path(third), video, 6):.1f} MB")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,107 @@
+"""Segments, commentary and whistles, on recordings that the sound model never heard."""
+
+import csv
+import subprocess
+import sys
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from edge.events import Audio, Sound
+from edge.sources.files import duration_s
+from tools.corpus import CORPUS, Row, cached, is_held_out_sound, rows
+from tools.evaluate.scores import Tally, events_of, matched
+
+Starts = Sequence[tuple[float, str]]
+_PROGRAMMES = 12
+
+
+def recordings(label: str, held_out: bool = True) -> list[Path]:
+    return [
+        CORPUS / "sounds" / row["file"]
+        for row in rows("sounds/sources.csv")
+        if row["label"] == label and is_held_out_sound(row) == held_out
+    ]
+
+
+def programmes(held_out: bool = True) -> dict[Path, list[Row]]:
+    """Made by the corpus's own mixer, from one half of the recordings."""
+    folder = cached("programmes" if held_out else "training-programmes")
+    if not (folder / "segments.csv").exists():
+        for label in ("speech", "music", "noise", "crowd", "babble"):
+            (folder / label).mkdir(parents=True, exist_ok=True)
+            for path in recordings(label, held_out):
+                (folder / label / path.name).write_bytes(path.read_bytes())
+        mixer = next(CORPUS.rglob("mix.py"))
+        subprocess.run([sys.executable, mixer, folder, folder, str(_PROGRAMMES)], check=True)
+    segments = defaultdict(list)
+    for row in csv.DictReader((folder / "segments.csv").read_text().splitlines()):
+        segments[folder / row["file"]].append(row)
+    return segments
+
+
+def _labels(starts: Starts, seconds: float) -> np.ndarray:
+    times, names = zip(*starts, strict=True)
+    return np.array(names)[(np.searchsorted(times, np.arange(0.005, seconds, 0.01)) - 1).clip(0)]
+
+
+def boundaries(
+    found: Mapping[Path, Sequence[float]], truth: Mapping[Path, list[Row]], slack_s: float
+) -> Tally:
+    tally = Tally()
+    for path, segments in truth.items():
+        spans = [(float(row["start_s"]) - slack_s, float(row["start_s"]) + slack_s) for row in segments[1:]]
+        tally.add(len(matched(found[path], spans)), len(found[path]), len(spans))
+    return tally
+
+
+def score(found: Mapping[Path, Starts], truth: Mapping[Path, list[Row]]) -> str:
+    right = []
+    for path, segments in truth.items():
+        seconds = float(segments[-1]["end_s"])
+        labelled = _labels([(float(row["start_s"]), row["label"]) for row in segments], seconds)
+        right.append(_labels(found[path], seconds) == labelled)
+    cuts = {path: [t for t, _ in starts[1:]] for path, starts in found.items()}
+    return f"{np.concatenate(right).mean():.1%} of the time right; " + "; ".join(
+        f"boundaries within {slack_s} s {boundaries(cuts, truth, slack_s)}" for slack_s in (0.5, 0.1)
+    )
+
+
+def heard(paths: Sequence[Path]) -> dict[Path, Starts]:
+    return {path: [(e.t, e.label) for e in events] for path, events in events_of(Audio, paths).items()}
+
+
+def _through(name: str, filters: str, truth: Mapping[Path, list[Row]]) -> dict[Path, list[Row]]:
+    for path in truth:
+        if not (changed := path.with_suffix(f".{name}.wav")).exists():
+            subprocess.run(["ffmpeg", "-v", "error", "-i", path, "-lavfi", filters, changed], check=True)
+    return {path.with_suffix(f".{name}.wav"): segments for path, segments in truth.items()}
+
+
+def report() -> Iterator[str]:
+    truth = programmes()
+    room = "sine=50,volume=0.02[hum];[0]aecho=0.9:0.9:23|47|83|131:0.5|0.35|0.25|0.15[r];[r][hum]amix=2:first:2:1 1:0"
+    for title, changed in (
+        ("programmes", truth),
+        ("12 dB quieter", _through("quiet", "volume=-12dB", truth)),
+        ("12 dB louder", _through("loud", "volume=12dB", truth)),
+        ("with echo and hum", _through("room", room, truth)),
+    ):
+        yield f"{title}: {score(heard(list(changed)), changed)}"
+    labels = [
+        _labels(starts, duration_s(str(path))) for path, starts in heard(recordings("commentary")).items()
+    ]
+    yield f"commentary: {np.char.startswith(np.concatenate(labels), 'speech').mean():.1%} labelled as speech"
+    for title, paths in (
+        ("whistles", recordings("whistle")),
+        ("none", recordings("speech") + recordings("music")),
+    ):
+        counts = [sum(e.label == "whistle" for e in events) for events in events_of(Sound, paths).values()]
+        minutes = sum(duration_s(str(path)) for path in paths) / 60
+        yield (
+            f"a whistle in {np.count_nonzero(counts)} of {len(paths)} recordings of one"
+            if title == "whistles"
+            else f"{sum(counts)} false whistles in {minutes:.0f} minutes of speech and music"
+        )

@@ -1,0 +1,1 @@
+"""The papers' own methods and other tools, measured as the product is."""
