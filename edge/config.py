@@ -21,8 +21,8 @@ StrategyName = Literal["full", "strided", "motion", "kit", "learned"]
 Side = Literal["left", "right"]
 _CHOICES = {"players.strategy": StrategyName, "players.wide_strategy": StrategyName, "display.side": Side}
 _PATHS = {
-    "data", "roster", "models", "source.video", "sport.model", "highlights.model", "chat.source", "clips.folder",
-    "guide.source", "mqtt.password_file", "mqtt.ca_file", "display.font",
+    "data", "roster", "models", "source.video", "sport.model", "highlights.model", "chat.source",
+    "clips.folder", "guide.source", "mqtt.password_file", "mqtt.ca_file", "display.font",
 }  # fmt: skip
 _NOT_A_PATH = re.compile(r"$|mqtt$|\w+:")
 
@@ -175,7 +175,8 @@ def load_settings(
         raise InputError(f"bad value for {key.rstrip('`')}: {problem.replace('`', '')}") from None
     if not re.fullmatch(r"[\w\-. ]{1,64}", settings.device_name):
         raise InputError(
-            f"the device name '{settings.device}' goes into MQTT topics: use up to 64 letters, digits, - and _"
+            f"the device name '{settings.device}' goes into MQTT topics: "
+            "use up to 64 letters, digits, - and _"
         )
     return settings
 
@@ -203,7 +204,7 @@ def _read(path: Path) -> dict[str, Any]:
     document = read_yaml(as_text(read_limited(path, "config file", 1), str(path)), str(path)) or {}
     if not isinstance(document, dict):
         raise InputError(f"{path} should hold `setting: value` lines, as Touchline's config.yaml does")
-    flat = {}
+    flat: dict[str, Any] = {}
     for key, value in document.items():
         if isinstance(value, dict):
             flat |= {f"{key}.{name}".lower(): inner for name, inner in value.items()}

@@ -16,7 +16,12 @@ RED, SKY = (46, 16, 200), (235, 185, 115)
 SEVEN = Shot("medium", 2, (Figure(0.4, 0.5, 0.7, RED, "7"),), seed=2)
 WIDE = Shot("long", 2, scatter(1, (RED, SKY)), seed=1)
 TEN = Shot("closeup", 2, (Figure(0.5, 0.6, 1.5, SKY, "10"),), seed=3)
-ROSTER = "team,number,name,colour\nReds,7,Red Winger,red\nReds,10,Red Striker,red\nBlues,10,Blue Playmaker,#73b9eb\n"
+ROSTER = """\
+team,number,name,colour
+Reds,7,Red Winger,red
+Reds,10,Red Striker,red
+Blues,10,Blue Playmaker,#73b9eb
+"""
 
 
 def need(*programs):
@@ -33,8 +38,8 @@ def write_video(path, images, fps=25, codec="libx264"):
     with av.open(str(path), "w") as file:
         options = {"preset": "ultrafast", "crf": "18", "g": "25"} if codec == "libx264" else {"qmax": "4"}
         stream = file.add_stream(codec, fps, options)
-        stream.width, stream.height = WIDTH, HEIGHT
-        stream.pix_fmt = "yuvj422p" if codec == "mjpeg" else "yuv420p"
+        stream.codec_context.width, stream.codec_context.height = WIDTH, HEIGHT
+        stream.codec_context.pix_fmt = "yuvj422p" if codec == "mjpeg" else "yuv420p"
         for image in images:
             file.mux(stream.encode(av.VideoFrame.from_ndarray(image, format="bgr24")))
         file.mux(stream.encode(None))

@@ -96,7 +96,7 @@ class Subscriber:
         subscribed.get(timeout=30)
 
     def on(self, part_of_topic: str) -> list[bytes]:
-        return [message.payload for message in list(self.messages) if part_of_topic in message.topic]
+        return [bytes(message.payload) for message in list(self.messages) if part_of_topic in message.topic]
 
     def events(self, part_of_topic: str) -> list[dict[str, Any]]:
         return [json.loads(payload) for payload in self.on(part_of_topic)]

@@ -17,7 +17,7 @@ _EVENTS = """\
 # Events
 
 An event is one JSON object, the same on stdout, in the journal, on MQTT and on the web.
-[events.schema.json](events.schema.json) is their JSON Schema. In Python they are the classes of `edge.events`.
+[events.schema.json](events.schema.json) is their JSON Schema. The classes are in `edge.events`.
 
 | Field of every event | Meaning |
 |---|---|

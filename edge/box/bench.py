@@ -82,8 +82,9 @@ def _encode(path: Path, codec: str, height: int) -> None:
         options = {"qmin": "4", "qmax": "4"} if codec == "mjpeg" else {"preset": "superfast", "bf": "0"}
         stream = file.add_stream(codec, _FPS, options)
         assert isinstance(stream, av.VideoStream)
-        stream.width, stream.height, stream.bit_rate = width, height, 3 * width * height
-        stream.pix_fmt = "yuvj422p" if codec == "mjpeg" else "yuv420p"
+        coder = stream.codec_context
+        coder.width, coder.height, coder.bit_rate = width, height, 3 * width * height
+        coder.pix_fmt = "yuvj422p" if codec == "mjpeg" else "yuv420p"
         for index in range(_FRAMES):
             image = cv2.resize(draw_shot(SHOTS[1], index / _FPS), (width, height))
             image = cv2.add(image, grain[index : index + height])
@@ -122,4 +123,5 @@ def report(settings: Settings) -> Iterator[str]:
                     if load < _POSSIBLE
                     else "sheds work"
                 )
-                yield f"{f'{name} {height}p{fps}':<18}{1000 * decode_s:5.2f} ms    {load:>6.0%}        {verdict}"
+                title = f"{name} {height}p{fps}"
+                yield f"{title:<18}{1000 * decode_s:5.2f} ms    {load:>6.0%}        {verdict}"

@@ -158,7 +158,8 @@ def _roster(settings: Settings) -> str:
     from edge.match.roster import load_roster
 
     sheet = load_roster(settings.roster) if settings.roster else ()
-    return f"{len(sheet)} teams in the team sheet, {len(Library(settings.data_folder).read().teams)} in the library"
+    saved = Library(settings.data_folder).read().teams
+    return f"{len(sheet)} teams in the team sheet, {len(saved)} in the library"
 
 
 def _broker(settings: Settings) -> str:

@@ -63,7 +63,8 @@ def write_match(folder: Path) -> tuple[Path, Path, Path]:
     track, block = sound_track(), SAMPLE_RATE // FPS
     with av.open(f"file:{video}", "w") as file:
         pictures = file.add_stream("libx264", FPS, {"preset": "ultrafast", "crf": "20", "g": "50"})
-        pictures.width, pictures.height, pictures.pix_fmt = WIDTH, HEIGHT, "yuv420p"
+        codec = pictures.codec_context
+        codec.width, codec.height, codec.pix_fmt = WIDTH, HEIGHT, "yuv420p"
         audio = file.add_stream("aac", SAMPLE_RATE, layout="mono")
         moments = ((shot, step / FPS) for shot in SHOTS for step in range(round(shot.seconds * FPS)))
         for index, (shot, t) in enumerate(moments):

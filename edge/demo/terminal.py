@@ -49,7 +49,8 @@ class Commentary:
         counts = self._counts
         print(f"\nExcitement  {self._curve}")
         print(
-            f"Shots: {counts['transition'] + 1}. Players: {counts['player']}. Highlights: {counts['highlight']}."
+            f"Shots: {counts['transition'] + 1}. Players: {counts['player']}. Highlights: "
+            f"{counts['highlight']}."
         )
         print("Now try your own footage: touchline analyze match.mp4 --roster squad.csv")
 

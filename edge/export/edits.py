@@ -22,7 +22,7 @@ def frame_rate(timeline: Timeline) -> Fraction:
 
         with open_file(timeline.source) as container:
             if rate := next((stream.guessed_rate for stream in container.streams.video), None):
-                return rate
+                return Fraction(rate.numerator, rate.denominator)
     t, frame = max(((e.t, e.frame) for e in timeline.events if hasattr(e, "frame")), default=(0, 0))
     return min(_RATES, key=lambda rate: abs(rate - frame / t)) if t else Fraction(25)
 

@@ -58,7 +58,7 @@ class Export:
             raise InputError(f"{self.video} does not exist. Check the path")
         for event in events:
             event.source = self.video or event.source
-        if self.out and os.path.realpath(self.out) in map(os.path.realpath, (self.path, events[0].source)):
+        if self.out and self.out.resolve() in (self.path.resolve(), Path(events[0].source).resolve()):
             raise InputError(f"--out would overwrite the input {self.out}. Give another name")
         return events
 

@@ -79,7 +79,8 @@ def _lines(lines: Iterator[bytes], path: Path) -> Iterator[ev.Event]:
             # A run that was killed leaves half a line at the end.
             if number == 1 or line.endswith(b"\n") or next(lines, None):
                 raise InputError(
-                    f"{path}, line {number} is not an event ({error}). Give a journal, or the output of analyze"
+                    f"{path}, line {number} is not an event ({error}). "
+                    "Give a journal, or the output of analyze"
                 ) from None
 
 
@@ -108,7 +109,7 @@ def to_spans(events: Sequence[ev.Event]) -> list[Span]:
     runs: dict[str, dict[str, ev.Event]] = {}
     for event in events:
         runs.setdefault(event.run, {})[event.id or str(id(event))] = event
-    spans = []
+    spans: list[Span] = []
     for run in runs.values():
         ordered = sorted(run.values(), key=lambda event: event.t)
         last_t = max(_span(event).end for event in ordered)

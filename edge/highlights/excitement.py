@@ -60,10 +60,10 @@ class ExcitementAnalyzer(Analyzer):
 
     def _close_second(self) -> None:
         heard, said = self._heard.pop(self._closed, None), self._chat.pop(self._closed, None)
-        chat = self._chat_features.push(said or ChatSecond()) if self._reads_chat else _NO_CHAT
+        shape, tokens = self._chat_features.push(said or ChatSecond()) if self._reads_chat else _NO_CHAT
         sound = self._sound_features.push(heard.features) if heard else np.zeros(SOUND_SIZE, np.float32)
         for scorer, scores in zip(self._scorers, self._scores, strict=True):
-            scores.extend(scorer.push(*chat, sound))
+            scores.extend(scorer.push(shape, tokens, sound))
         if heard:
             self._music = max(heard.music, 0.8 * self._music + 0.2 * heard.music)
         reactions = self._reactions.pop(self._closed, 0)

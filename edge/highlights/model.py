@@ -40,7 +40,7 @@ class Scorer:
         self._towers = [_Tower(arrays[name], int(arrays["state_size"])) for name in names]
         if self.reads_chat:
             self._table, self._table_scale = arrays["table"], arrays["table_scale"]
-            self._known = self._table.any(1)
+            self._known = np.count_nonzero(self._table, axis=1) > 0
         self._known_count, self._token_count = 20.0, 20.0
         self._rows: list[np.ndarray] = []
         self._steps = 0

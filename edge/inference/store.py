@@ -27,6 +27,7 @@ def load_arrays(path: Path, features: str) -> dict[str, np.ndarray]:
         raise InputError(f"{path} is not a Touchline model. Make one with `touchline train`") from None
     if (found := str(arrays.pop("features", "unknown"))) != features:
         raise InputError(
-            f"the model {path} takes '{found}' features, not '{features}'. Train it again with `touchline train`"
+            f"the model {path} takes '{found}' features, not '{features}'. "
+            "Train it again with `touchline train`"
         )
     return arrays

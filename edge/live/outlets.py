@@ -55,7 +55,7 @@ class Outlets:
         writer: Consumer[Any] = Consumer("clips", lambda write: write(), 4)
         self._add(writer, timeout_s=60)
         self._taps.append(maker.keep)
-        self._senders.append(lambda event: isinstance(event, Highlight) and writer.put(maker.order(event)))
+        self._senders.append(lambda e: writer.put(maker.order(e)) if isinstance(e, Highlight) else None)
 
     def open_video(self, target: str) -> None:
         from edge.outputs.annotated import LiveAnnotator

@@ -7,12 +7,15 @@ from edge.match.guide import Listing
 from edge.match.teams import Team, find_team, plain
 
 _SPORT = re.compile(
-    r"sport|deport|foo?tb[ao]l|futebol|fussball|voetbal|calcio|soccer|rugby|basket|baloncesto|hockey|handball|volley|baseball|cricket"
-    r"|\b(league|ligue|\w*liga|serie a|cup|coupe|copa|coppa|pokal|n[bfh][al]|ml[bs]|uefa|fifa)\b|футбол|спорт|[赛杯球盾]|축구|サッカー"
+    r"sport|deport|foo?tb[ao]l|futebol|fussball|voetbal|calcio|soccer|rugby|basket|baloncesto"
+    r"|hockey|handball|volley|baseball|cricket"
+    r"|\b(league|ligue|\w*liga|serie a|cup|coupe|copa|coppa|pokal|n[bfh][al]|ml[bs]|uefa|fifa)\b"
+    r"|футбол|спорт|[赛杯球盾]|축구|サッカー"
 )
 _TALK = re.compile(
-    r"\b(highlights?|magazine?|magazin|preview|review|pre-?(game|match)|post-?(game|match)|build-?up|countdown|news|journal|resume|resumen"
-    r"|zusammenfassung|analysis|documentar\w+|documentaire|talk|studio|show|avant-match|apres-match)\b|集锦|新闻|前瞻"
+    r"\b(highlights?|magazine?|magazin|preview|review|pre-?(game|match)|post-?(game|match)|build-?up|countdown"
+    r"|news|journal|resume|resumen|zusammenfassung|analysis|documentar\w+|documentaire"
+    r"|talk|studio|show|avant-match|apres-match)\b|集锦|新闻|前瞻"
 )
 _FICTION = re.compile(
     r"movie|film|serie|drama|comed|animat|anime|feuilleton|kids|child|reality|jeu|game show|law"
@@ -26,8 +29,9 @@ _DASH = re.compile(r"\s[-–—]\s|[–—]|(?<=[^\x00-\u2e7f])-(?=[^\x00-\u2e7f
 _LAST_RESORTS = (re.compile(r"\s?:\s?"), re.compile(r"(?<=\w)[-/](?=\w)"))
 _CLAUSE = re.compile(r"[,;|(（)）\[\]!?]|:\s|：|(?<=\w{3})\.(?:\s|$)|\s[-–—]\s")
 _NOT_A_TEAM = re.compile(
-    r"\b(\w*finale?s?|round|day|week|group|stage|live|direct|men|part|episode|session|season|saison|journee|spieltag|jornada|tour|open"
-    r"|championships?|games|series|stadium|arena|park|field|night|today|tonight|qualif\w+|race|prix|slalom)\b|[赛杯站轮组]|典藏|录像|奥运|克$"
+    r"\b(\w*finale?s?|round|day|week|group|stage|live|direct|men|part|episode|session|season|saison"
+    r"|journee|spieltag|jornada|tour|open|championships?|games|series|stadium|arena|park|field"
+    r"|night|today|tonight|qualif\w+|race|prix|slalom)\b|[赛杯站轮组]|典藏|录像|奥运|克$"
 )
 _PARTICLES = {"de", "del", "la", "le", "of", "and", "&", "am", "da", "do", "di", "du", "van", "y"}
 
@@ -94,4 +98,14 @@ def teams_in(listing: Listing, known: Sequence[Team] = ()) -> tuple[str, ...]:
                     both_known or (plausible and not doubtful and all(map(_could_be_team, pair)))
                 ):
                     return pair
-    return ()
+    return _named_in_prose(listing.description, known) if is_sport else ()
+
+
+def _named_in_prose(text: str, known: Sequence[Team]) -> tuple[str, ...]:
+    """With no word between them to go by, the first sentence must name exactly two known teams."""
+    words, named = re.split(r"(?<=\w{3})[.!?]\s", text)[0].replace(",", " ,").split(), {}
+    for start in range(len(words)):
+        name = " ".join(_name(words[start:])).rstrip(".")
+        if (start == 0 or not words[start - 1][0].isupper()) and (team := name and find_team(name, known)):
+            named[team.name] = name
+    return tuple(named.values()) if len(named) == 2 else ()

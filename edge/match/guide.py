@@ -10,7 +10,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta, timezone
 from hashlib import sha256
-from itertools import pairwise
 from pathlib import Path
 from xml.etree.ElementTree import Element, ParseError
 
@@ -110,13 +109,15 @@ def _elements(path: Path) -> Iterator[Element]:
         ) from None
     except (ParseError, EOFError, OSError, zlib.error, LookupError, ValueError) as error:
         raise InputError(
-            f"cannot read the guide {path}: {getattr(error, 'strerror', None) or error}. Check that it is a whole XMLTV file"
+            f"cannot read the guide {path}: {getattr(error, 'strerror', None) or error}. "
+            "Check that it is a whole XMLTV file"
         ) from None
 
 
 def read_schedule(path: Path, channel: str) -> Schedule:
     """`channel` is an id or a display name. With none, the channels are listed in a warning."""
-    wanted, ids, names, listings = channel.casefold(), set(), {}, []
+    wanted, ids, listings = channel.casefold(), set(), []
+    names: dict[str, str] = {}
     for element in _elements(path):
         name = element.get("id") or element.get("channel") or ""
         labels = [label.text or "" for label in element.iterfind("display-name")]
@@ -138,13 +139,18 @@ def read_schedule(path: Path, channel: str) -> Schedule:
         )
     elif not ids:
         raise InputError(
-            f"the guide has no channel '{channel}'. Did you mean '{nearest(channel, [*names, *names.values(), ''])}'?"
+            f"the guide has no channel '{channel}'. "
+            f"Did you mean '{nearest(channel, [*names, *names.values(), ''])}'?"
         )
     listings.sort(key=lambda listing: listing.start)
-    return Schedule(tuple(
-        listing if listing.stop > listing.start else replace(listing, stop=following.start if following else listing.start + _USUAL_LENGTH)
-        for listing, following in pairwise([*listings, None]) if listing
-    ))  # fmt: skip
+    stops = [listing.start for listing in listings[1:]] + [
+        last.start + _USUAL_LENGTH for last in listings[-1:]
+    ]
+    ended = (
+        one if one.stop > one.start else replace(one, stop=stop)
+        for one, stop in zip(listings, stops, strict=True)
+    )
+    return Schedule(tuple(ended))
 
 
 def local_copy(source: str, data_folder: Path) -> Path:

@@ -105,7 +105,7 @@ class Namer:
         if side is None:
             return Identity()
         member = side.team.wearer(number)
-        return Identity(side.team.name or None, member and member.name, side.colour(shirt))
+        return Identity(side.team.name or None, member.name if member else None, side.colour(shirt))
 
     @staticmethod
     def _by_kit(fits: dict[_Wardrobe, float | None]) -> _Wardrobe | None:

@@ -44,7 +44,8 @@ def parse_colours(text: str) -> tuple[str, ...]:
             colours.append(_KIT_COLOURS.get(word) or webcolors.name_to_hex(word))
         else:
             raise InputError(
-                f"'{part.strip()}' is not a colour. Did you mean '{nearest(word, names)}', or a code like #c8102e?"
+                f"'{part.strip()}' is not a colour. "
+                f"Did you mean '{nearest(word, names)}', or a code like #c8102e?"
             )
     return tuple(colours)
 
@@ -100,7 +101,8 @@ def _team(rows: list[Row], file: str) -> Team:
             raise InputError(f"{file}, {place}: {problem}. Correct it")
         elif number in players and players[number][1] != name:
             raise InputError(
-                f"{file}, {place}: number {number} is already {players[number][1]}'s ({players[number][0]}). Change one of them"
+                f"{file}, {place}: number {number} is already {players[number][1]}'s "
+                f"({players[number][0]}). Change one of them"
             )
         else:
             players[number] = (

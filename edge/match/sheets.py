@@ -21,12 +21,15 @@ Row = tuple[str, dict[str, str]]
 
 # In order of preference, where a sheet has several.
 _HEADERS = {
-    "number": "shirtnumber jerseynumber squadnumber kitnumber playernumber shirtno jerseyno squadno strnumber number no nr num numero nummer ruckennummer trikotnummer dorsal # n jersey shirt",
-    "name": "playernickname displayname name playername player fullname strplayer nom nombre nome naam spieler joueur jugador",
+    "number": "shirtnumber jerseynumber squadnumber kitnumber playernumber shirtno jerseyno squadno "
+    "strnumber number no nr num numero nummer ruckennummer trikotnummer dorsal # n jersey shirt",
+    "name": "playernickname displayname name playername player fullname strplayer "
+    "nom nombre nome naam spieler joueur jugador",
     "first": "firstname first givenname forename vorname prenom",
     "last": "lastname last surname familyname nachname",
     "team": "team teamname strteam club side squad equipe equipo mannschaft verein",
-    "home": "shirtcolour kitcolour jerseycolour teamcolour colour colours homecolour homekit home kit shirthex hex farbe couleur shirt",
+    "home": "shirtcolour kitcolour jerseycolour teamcolour colour colours homecolour homekit "
+    "home kit shirthex hex farbe couleur shirt",
     "away": "awaycolour awaykit away",
     "goalkeeper": "goalkeepercolour goalkeeperkit gkcolour gkkit keepercolour goalkeeper",
     "position": "position pos strposition role",
@@ -40,7 +43,8 @@ def _key(header: object) -> str:
 
 
 def _columns(headers: list[Any]) -> dict[str, int]:
-    keys, found = [_key(header) for header in headers], {}
+    keys = [_key(header) for header in headers]
+    found: dict[str, int] = {}
     for column, names in _HEADERS.items():
         index = next(
             (
@@ -101,7 +105,8 @@ def _table(table: list[list[Any]], name: str, sheet: str = "") -> Iterator[Row]:
         cells = {column: _text(row[index]) for column, index in columns.items() if index < len(row)}
         if any(map(_text, row[width:])):
             raise InputError(
-                f"{name}, row {line} has more cells than the header. Put quotes round a value that holds the separator"
+                f"{name}, row {line} has more cells than the header. "
+                "Put quotes round a value that holds the separator"
             )
         if any(cells.values()) and (cells.get("number", "").isdigit() or _columns(row) != columns):
             yield f"row {line}", {"team": sheet, **cells}
@@ -164,7 +169,7 @@ def _records(node: Any, team: dict[str, str], depth: int = 0) -> Iterator[Row]:
     if squads or any(key.isdigit() for key in keys):
         kits = keys.get("kits")
         team = team | fields | (_fields(kits) if isinstance(kits, dict) else {})
-        team["team"] = team.pop("name", None) or team.get("team", "")
+        team["team"] = team.pop("name", "") or team.get("team", "")
         yield from _records(squads, team, depth + 1)
         for number, player in node.items():
             if _key(number).removeprefix("number").isdigit():

@@ -20,7 +20,8 @@ _INTERVAL_S = 2.1
 
 class SportsDb:
     def __init__(self, settings: SportsDbSettings, wait: Callable[[float], None] = time.sleep) -> None:
-        self._base = f"{settings.url.rstrip('/')}/{quote(os.environ.get('TOUCHLINE_SPORTSDB_KEY', settings.key), safe='')}"
+        key = os.environ.get("TOUCHLINE_SPORTSDB_KEY", settings.key)
+        self._base = f"{settings.url.rstrip('/')}/{quote(key, safe='')}"
         self._wait, self._asked_s = wait, float("-inf")
 
     def _get(self, page: str, key: str, **query: str) -> list[dict[str, Any]]:

@@ -9,7 +9,7 @@ import av
 import numpy as np
 
 from edge.events import Box, ViewName
-from edge.media.picture import Picture
+from edge.media.picture import Packet, Picture
 
 SAMPLE_RATE = 16_000
 THUMBNAIL_SIZE = (64, 36)
@@ -88,7 +88,7 @@ class Coded:
     """A packet as it arrived, with timestamps moved onto the media clock."""
 
     t: float
-    packet: av.Packet
+    packet: Packet
     decode_t: float
     """When it is due at the decoder; unlike `t`, this never goes back."""
     template: av.VideoStream | None = None

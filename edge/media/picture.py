@@ -2,11 +2,17 @@
 
 import threading
 from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, TypeAlias, cast
 
 import av
 import numpy as np
 
 from edge.kernels.pixels import sample_yuv
+
+if TYPE_CHECKING:
+    Packet: TypeAlias = av.Packet[Any]
+else:
+    Packet = av.Packet
 
 WHOLE = (0.0, 0.0, 1.0, 1.0)
 _PLANAR = {f"yuv{j}{layout}p" for j in ("", "j") for layout in (420, 422, 444, 440, 411)}
@@ -22,7 +28,7 @@ class JpegDecoders(threading.local):
     def __init__(self) -> None:
         self._decoders: dict[int, av.VideoCodecContext] = {}
 
-    def decode(self, packet: av.Packet, halvings: int) -> av.VideoFrame:
+    def decode(self, packet: Packet, halvings: int) -> av.VideoFrame:
         if halvings not in self._decoders:
             decoder = self._decoders[halvings] = av.CodecContext.create("mjpeg", "r")
             decoder.options = {"lowres": str(halvings)}
@@ -42,7 +48,7 @@ class Picture:
         self.width, self.height = size[::-1] if turns % 2 else size
         self._frames: dict[int, av.VideoFrame] = {}
         self._planes: dict[int, tuple[list[np.ndarray], bool]] = {}
-        self._jpeg: tuple[av.Packet, JpegDecoders] | None = None
+        self._jpeg: tuple[Packet, JpegDecoders] | None = None
 
     @classmethod
     def of_frame(cls, frame: av.VideoFrame, turns: int = 0, pixel_aspect: float = 1) -> "Picture":
@@ -58,7 +64,7 @@ class Picture:
     @classmethod
     def of_jpeg(
         cls,
-        packet: av.Packet,
+        packet: Packet,
         decoders: JpegDecoders,
         stored_size: tuple[int, int],
         turns: int,
@@ -121,6 +127,6 @@ def _planes_of(frame: av.VideoFrame) -> tuple[list[np.ndarray], bool]:
         frame = frame.reformat(format="yuv420p", src_color_range=frame.color_range, dst_color_range=1)
     planes = [
         np.frombuffer(plane, np.uint8).reshape(-1, plane.line_size)[: plane.height : row_step, : plane.width]
-        for plane in frame.planes
+        for plane in cast(Any, frame.planes)
     ]
     return planes, frame.color_range == _FULL_RANGE or "j" in frame.format.name

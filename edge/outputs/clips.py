@@ -10,6 +10,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 import av
@@ -19,7 +20,7 @@ from edge.errors import InputError
 from edge.events import Highlight
 from edge.files import whole_or_not_at_all
 from edge.media import Audible, Coded, Picture
-from edge.outputs.recorder import Recorder, fit_within
+from edge.outputs.recorder import Recorder, at_most
 
 log = logging.getLogger(__name__)
 
@@ -40,8 +41,9 @@ class _Packer:
     def __init__(self, template: av.VideoStream) -> None:
         self.source = template
         self._stream = av.open(io.BytesIO(), "w", "nut").add_stream("mjpeg", 30, {"qmax": "4"})
-        self._stream.width, self._stream.height = template.width, template.height
-        self._stream.pix_fmt, self._stream.time_base = "yuvj420p", Fraction(1, 1000)
+        codec, source = self._stream.codec_context, template.codec_context
+        codec.width, codec.height, codec.pix_fmt = source.width, source.height, "yuvj420p"
+        self._stream.time_base = Fraction(1, 1000)
         self._stream.container.start_encoding()  # type: ignore[attr-defined]
         self._count = 0
 
@@ -136,18 +138,16 @@ def _record(recorder: Recorder, start_t: float, packets: list[Coded], sounds: li
     if (
         template
         and template.codec_context.name == "h264"
-        and template.pix_fmt in ("yuv420p", "yuvj420p", None)
+        and template.codec_context.pix_fmt in ("yuv420p", "yuvj420p", None)
     ):
         # What precedes `start_t`, back to a keyframe, gets negative times, which players skip.
         recorder.add_copied_video(template)
         pictures = ((coded.decode_t, coded) for coded in packets)
     elif template:
-        size = round(template.width * (template.sample_aspect_ratio or 1)), template.height
         decoded = ((t, picture) for t, picture in _decode(template, packets) if t >= start_t)
         if first := next(decoded, None):
-            size = first[1].width, first[1].height
-            pictures = heapq.merge([first], decoded, key=lambda pair: pair[0])
-        recorder.add_encoded_video(fit_within(size, (min(size[0], 1920), min(size[1], 1920))))
+            pictures = chain([first], decoded)
+            recorder.add_encoded_video(at_most(first[1], (1920, 1920)))
     for t, item in heapq.merge(pictures, ((sound.t, sound) for sound in sounds), key=lambda pair: pair[0]):
         if isinstance(item, Audible):
             recorder.write_sound(item.frame, t - start_t)
@@ -161,11 +161,8 @@ def _record(recorder: Recorder, start_t: float, packets: list[Coded], sounds: li
 def _decode(template: av.VideoStream, packets: list[Coded]) -> Iterator[tuple[float, Picture]]:
     decoder = av.CodecContext.create(template.codec_context.name, "r")
     assert isinstance(decoder, av.VideoCodecContext)
-    decoder.extradata, decoder.width, decoder.height = (
-        template.codec_context.extradata,
-        template.width,
-        template.height,
-    )
+    source = template.codec_context
+    decoder.extradata, decoder.width, decoder.height = source.extradata, source.width, source.height
     times = iter(sorted(coded.t for coded in packets))
     for packet in (*(coded.packet for coded in packets), None):
         try:

@@ -47,7 +47,10 @@ def open_for_writing(path: Path) -> sqlite3.Connection:
 
 def trim(db: sqlite3.Connection, limit_mb: int) -> int:
     """Delete the oldest events, delivered ones first, down to the limit. Returns how many were not."""
-    used = "SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size"
+    used = (
+        "SELECT (page_count - freelist_count) * page_size "
+        "FROM pragma_page_count, pragma_freelist_count, pragma_page_size"
+    )
     oldest = (
         f"DELETE FROM events WHERE seq IN (SELECT seq FROM events WHERE %s ORDER BY seq LIMIT {_TRIM_ROWS})"
     )

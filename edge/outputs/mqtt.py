@@ -209,8 +209,8 @@ class Mqtt(Worker):
             return
         try:
             if message.topic.endswith("/chat"):
-                self._hear(parse_chat(message.payload))
+                self._hear(parse_chat(bytes(message.payload)))
             else:
-                self._obey(parse_command(message.payload))
+                self._obey(parse_command(bytes(message.payload)))
         except (InputError, OSError) as error:
             log.warning("ignored an MQTT message: %s", error)

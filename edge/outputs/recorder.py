@@ -7,7 +7,7 @@ import av
 import numpy as np
 from av.container import OutputContainer
 
-from edge.media import Picture
+from edge.media import Packet, Picture
 
 _RATE = 48_000
 _TICK = Fraction(1, 90_000)
@@ -18,6 +18,12 @@ def fit_within(size: tuple[int, int], room: tuple[int, int]) -> tuple[int, int]:
     """The largest even size of this shape that fits."""
     scale = min(room[0] / size[0], room[1] / size[1])
     return max(2, round(size[0] * scale) // 2 * 2), max(2, round(size[1] * scale) // 2 * 2)
+
+
+def at_most(picture: Picture, room: tuple[int, int]) -> tuple[int, int]:
+    """The picture's size, shrunk if need be but never enlarged."""
+    size = picture.width, picture.height
+    return fit_within(size, (min(room[0], size[0]), min(room[1], size[1])))
 
 
 class SoundShaper:
@@ -49,8 +55,9 @@ class Recorder:
         options = {"preset": "superfast", "crf": "22", "g": "50", **({"tune": "zerolatency"} if live else {})}
         video = self._video = self._container.add_stream("libx264", 30, options)
         assert isinstance(video, av.VideoStream)
-        (video.width, video.height), video.pix_fmt = fit_within(size, size), "yuv420p"
-        video.time_base = video.codec_context.time_base = _TICK
+        codec = video.codec_context
+        (codec.width, codec.height), codec.pix_fmt = fit_within(size, size), "yuv420p"
+        video.time_base = codec.time_base = _TICK
 
     def add_copied_video(self, template: av.VideoStream) -> None:
         self._video, self._is_copy = self._container.add_stream_from_template(template, opaque=True), True
@@ -58,7 +65,7 @@ class Recorder:
     def render(self, picture: Picture) -> np.ndarray:
         """A picture as BGR at the output's size, with bars if its shape differs."""
         assert self._video
-        width, height = self._video.width, self._video.height
+        width, height = self._video.codec_context.width, self._video.codec_context.height
         across, down = fit_within((picture.width, picture.height), (width, height))
         image = picture.bgr(across, down, self._scaler)
         x, y = width - across, height - down
@@ -71,7 +78,7 @@ class Recorder:
         frame.time_base = _TICK
         self._container.mux(self._video.encode(frame))
 
-    def write_packet(self, source: av.Packet, t: float, decode_t: float) -> None:
+    def write_packet(self, source: Packet, t: float, decode_t: float) -> None:
         packet = av.Packet(bytes(source))
         packet.stream, packet.time_base, packet.is_keyframe = self._video, _TICK, source.is_keyframe
         packet.dts = self._stamp = max(round(decode_t / _TICK), self._stamp + 1)
@@ -106,8 +113,7 @@ class Recorder:
 
 
 def as_jpeg(picture: Picture, room: tuple[int, int]) -> bytes:
-    size = picture.width, picture.height
-    width, height = fit_within(size, (min(room[0], size[0]), min(room[1], size[1])))
+    width, height = at_most(picture, room)
     encoder = av.CodecContext.create("mjpeg", "w")
     encoder.width, encoder.height, encoder.pix_fmt, encoder.time_base = width, height, "yuvj420p", _TICK
     encoder.options, encoder.thread_count = {"qmin": "5", "qmax": "5"}, 1

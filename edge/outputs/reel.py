@@ -12,7 +12,7 @@ from edge.errors import InputError
 from edge.events import Event, Highlight, Retract, Transition
 from edge.files import whole_or_not_at_all
 from edge.media import Audible, Frame
-from edge.outputs.recorder import Recorder, fit_within
+from edge.outputs.recorder import Recorder, at_most
 
 _SNAP_S, _SHORTEST_S = 2.5, 3.0
 _LARGEST = (1920, 1080)
@@ -43,7 +43,7 @@ def choose_pieces(events: Sequence[Event], length_s: float) -> list[Piece]:
         (e for e in events if isinstance(e, Transition) and e.run in cuts), key=lambda e: e.t
     ):
         cuts[event.run].append(event.t)
-    pieces = {}
+    pieces: dict[int, Piece] = {}
     for order, highlight in sorted(enumerate(highlights), key=lambda pair: -pair[1].score):
         has_clip = os.path.isfile(highlight.clip or "")
         if not has_clip and not os.path.isfile(highlight.source):
@@ -67,13 +67,12 @@ def write_reel(pieces: Sequence[Piece], path: Path, read: Read) -> None:
     first = next((item for item in read(pieces[0].path, 0, 5) if isinstance(item, Frame)), None)
     if not first:
         raise InputError(f"{pieces[0].path} has no picture to make a reel from")
-    size = first.picture.width, first.picture.height
     with (
         whole_or_not_at_all(path) as draft,
         av.open(f"file:{draft}", "w", "mp4", container_options={"movflags": "faststart"}) as file,
     ):
         recorder, t = Recorder(file, has_sound=True), 0.0
-        recorder.add_encoded_video(fit_within(size, (min(size[0], _LARGEST[0]), min(size[1], _LARGEST[1]))))
+        recorder.add_encoded_video(at_most(first.picture, _LARGEST))
         for piece in pieces:
             # Event times are rounded to a millisecond; a shot's first frame must not fall outside.
             for item in read(piece.path, max(0, piece.start_s - 0.001), piece.end_s - 0.001):

@@ -86,6 +86,7 @@ class Reader:
             if packet.is_corrupt:
                 self.report_damage("a packet is incomplete")
             stream = packet.stream
+            assert stream
             tick_s = float(stream.time_base or Fraction(1, 90_000))
             stamp = packet.dts if packet.pts is None else packet.pts
             duration_s = (packet.duration or 0) * tick_s or (self.frame_s if stream is self.video else 0.02)
@@ -98,7 +99,7 @@ class Reader:
     def decode(self, coded: Coded) -> Iterator[Media]:
         packet, wants = coded.packet, self._wants
         try:
-            if packet.stream is self.audio:
+            if self.audio and packet.stream is self.audio:
                 for frame in self.audio.decode(packet) if wants.sound or wants.playback else ():
                     t = coded.t if frame.time is None else frame.time
                     yield from self._sound.push(frame, t) if wants.sound else ()

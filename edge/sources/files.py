@@ -28,7 +28,8 @@ def open_file(path: str) -> InputContainer:
         raise InputError(f"{path} does not exist. Check the path")
     if Path(path).is_dir() or (Path(path).is_file() and not Path(path).stat().st_size):
         raise InputError(
-            f"{path} is {'a folder' if Path(path).is_dir() else 'empty'}. Give a video, a sound file or a still"
+            f"{path} is {'a folder' if Path(path).is_dir() else 'empty'}. "
+            "Give a video, a sound file or a still"
         )
     try:
         # The prefix and `pattern_type` keep a colon or a percent sign in a name from meaning anything.

@@ -121,7 +121,8 @@ class Csi(Opener):
         height, fps = self._settings.height_px, self._settings.fps
         command = (
             f"rpicam-vid --camera {self.name[4:]} --timeout 0 --nopreview --verbose 0 --codec mjpeg "
-            f"--quality 80 --width {height * 8 // 9 * 2} --height {height} --framerate {fps} --flush --output -"
+            f"--quality 80 --width {height * 8 // 9 * 2} --height {height} --framerate {fps} --flush "
+            "--output -"
         )
         with subprocess.Popen(command.split(), stdout=subprocess.PIPE, start_new_session=True) as camera:
             assert camera.stdout

@@ -10,7 +10,7 @@ from contextlib import suppress
 import av
 
 from edge.errors import InputError
-from edge.media import Frame, JpegDecoders, Picture
+from edge.media import Frame, JpegDecoders, Packet, Picture
 
 log = logging.getLogger(__name__)
 
@@ -33,7 +33,8 @@ class VideoDecoder:
         self._stream, self._codec = stream, stream.codec_context
         if self._codec.width * self._codec.height > MOST_PIXELS:
             raise InputError(
-                f"a {self._codec.width}x{self._codec.height} picture is past the limit of 8192x8192. Scale it down"
+                f"a {self._codec.width}x{self._codec.height} picture is past the limit of 8192x8192. "
+                "Scale it down"
             )
         self.next_index = first_index
         self._aspect = float(stream.sample_aspect_ratio or 1)
@@ -65,7 +66,7 @@ class VideoDecoder:
             self._codec, self._shortcuts = codec, False
         log.info("decoding with %s", self._codec.name)
 
-    def push(self, packet: av.Packet, t: float) -> Iterator[Frame]:
+    def push(self, packet: Packet, t: float) -> Iterator[Frame]:
         """`packet` carries `t` as its timestamp."""
         if self._jpegs:
             self.next_index += 1
@@ -127,7 +128,7 @@ class VideoDecoder:
                 Picture.of_frame(frame, round(frame.rotation / 90), self._aspect),
             )
 
-    def _lazy_jpeg(self, packet: av.Packet, t: float, decoders: JpegDecoders) -> Picture:
+    def _lazy_jpeg(self, packet: Packet, t: float, decoders: JpegDecoders) -> Picture:
         # Only a decode tells the size and rotation, so they are checked now and then.
         if self._jpeg_shape is None or t - self._jpeg_checked_t > 5:
             frame = self._codec.decode(packet)[0] if self._jpeg_shape is None else decoders.decode(packet, 3)

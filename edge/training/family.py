@@ -170,10 +170,8 @@ class Family(nn.Module):
             labels = torch.from_numpy(
                 np.stack([one.labels[start:end] for one, start, end in windows])
             ).float()
-            loss = sum(
-                functional.binary_cross_entropy_with_logits(logits, labels)
-                for logits in self(self.rows(windows))
-            )
+            logits = torch.stack(self(self.rows(windows)))
+            loss = 2 * functional.binary_cross_entropy_with_logits(logits, labels.expand_as(logits))
             optimiser.zero_grad()
             loss.backward()
             nn.utils.clip_grad_norm_(self.parameters(), 1)

@@ -71,7 +71,9 @@ def read_match(folder: Path, inputs: Sequence[str]) -> Example:
     ]
     if ("chat" in inputs and not chats) or ("sound" in inputs and not recordings):
         raise InputError(
-            f"{folder} needs {'a chat.* log' if 'chat' in inputs and not chats else 'a recording with sound'} beside highlights.csv"
+            f"{folder} needs "
+            f"{'a chat.* log' if 'chat' in inputs and not chats else 'a recording with sound'} beside "
+            "highlights.csv"
         )
     said: defaultdict[int, ChatSecond] = defaultdict(ChatSecond)
     for message in read_chat(str(chats[0])) if "chat" in inputs else ():

@@ -84,7 +84,8 @@ def train_sport(folder: Path, out: Path) -> None:
             verdict = model.labels[model.probabilities(features[groups == file]).mean(0).argmax()]
             confusion[names.index(labels[groups == file][0]), names.index(verdict)] += 1
     print(
-        f"Accuracy on files held out of training: {confusion.trace() / confusion.sum():.1%} of {confusion.sum()}"
+        "Accuracy on files held out of training: "
+        f"{confusion.trace() / confusion.sum():.1%} of {confusion.sum()}"
     )
     print("Rows are the true labels, and columns the verdicts, in the same order:")
     for name, row in zip(names, confusion, strict=True):

@@ -140,8 +140,8 @@ class PlayerAnalyzer(Analyzer):
             ):
                 return
         track.player = Player(
-            t=track.first_t, frame=track.first_frame, number=number, team=who.team, name=who.name, colour=who.colour,
-            box=_inside(track.box), confidence=round(confidence, 3),
+            t=track.first_t, frame=track.first_frame, number=number, team=who.team, name=who.name,
+            colour=who.colour, box=_inside(track.box), confidence=round(confidence, 3),
         )  # fmt: skip
         yield track.player
 

@@ -73,7 +73,8 @@ class SearchPlan:
         t, picture = shot.frame.t, shot.frame.picture
         if t - self._hope_t > _HOPELESS_S:
             log.warning(
-                "no shirt number has been legible in a minute of wide shots: they must be about %d pixels high. Zoom in, or use a higher resolution",
+                "no shirt number has been legible in a minute of wide shots: "
+                "they must be about %d pixels high. Zoom in, or use a higher resolution",
                 2 * SMALLEST_PX,
             )
             self._hope_t = math.inf

@@ -20,7 +20,7 @@ def without_bars(frame: Frame) -> Box:
         return WHOLE
     x, y = (
         min(int(line.argmax()), int(line[::-1].argmax()), len(line) * 3 // 8) / len(line)
-        for line in (lit.any(0), lit.any(1))
+        for line in (lit.max(0), lit.max(1))
     )
     return x, y, 1 - 2 * x, 1 - 2 * y
 

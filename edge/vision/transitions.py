@@ -199,7 +199,8 @@ class TransitionAnalyzer(Analyzer):
         )
         calm_after = after.change.features[_HEADLINES]
         evidence = np.concatenate([
-            across, steps.mean(0), steps.max(0), run.usual[_HEADLINES], calm_after, blends.mean(0), blends.min(0),
+            across, steps.mean(0), steps.max(0), run.usual[_HEADLINES], calm_after,
+            blends.mean(0), blends.min(0),
             np.mean([link.blend for link in run.links[1:] or run.links], axis=0),
             [np.log(count), np.mean(beliefs), max(beliefs), np.log(sum(beliefs))],
         ])  # fmt: skip

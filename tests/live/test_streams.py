@@ -98,7 +98,8 @@ def test_d1_fifty_reconnections_leak_nothing(tmp_path, clip, monkeypatch):
 def test_the_csi_camera_is_read_through_rpicam_vid(tmp_path, long_look):
     need("ffmpeg")
     (stand_in := tmp_path / "rpicam-vid").write_text(
-        f'#!/bin/sh\necho "$@" > {tmp_path}/asked\nexec ffmpeg -v quiet -nostdin -re -i {long_look} -q:v 4 -f mjpeg -\n'
+        f'#!/bin/sh\necho "$@" > {tmp_path}/asked\n'
+        f"exec ffmpeg -v quiet -nostdin -re -i {long_look} -q:v 4 -f mjpeg -\n"
     )
     stand_in.chmod(0o755)
     env = os.environ | {"PATH": f"{tmp_path}:{os.environ['PATH']}"}
@@ -113,7 +114,8 @@ def test_d5_d6_a_microphone_is_heard_and_the_picture_outlives_it(tmp_path, long_
         need("PyAudio, built on portaudio19-dev")
     os.mkfifo(fifo := tmp_path / "fifo")
     (config := tmp_path / "asound.conf").write_text(
-        f'pcm.mic {{ type file slave.pcm {{ type null }} file "/dev/null" infile "{fifo}" format raw hint {{ show on }} }}\n'
+        f'pcm.mic {{ type file slave.pcm {{ type null }} file "/dev/null" '
+        f'infile "{fifo}" format raw hint {{ show on }} }}\n'
         'pcm.!default "mic"\n'
     )
     pcm = ffmpeg(demo[0], "-vn -t 4 -ar 48000 -ac 2 -f s16le", tmp_path / "sound.raw").read_bytes()

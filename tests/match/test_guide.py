@@ -47,6 +47,13 @@ def test_the_two_teams_are_found_in_their_usual_spellings(title, subtitle, teams
     assert teams_in(Listing(None, None, title, subtitle)) == teams
 
 
+def test_known_teams_are_found_in_a_description():
+    listing = Listing(
+        None, None, "Football", "", "Ce soir, les Reds défient les Blues. Un beau match.", ("Sport",)
+    )
+    assert teams_in(listing, parse_roster(ROSTER.encode(), "a.csv")) == ("Reds", "Blues")
+
+
 def test_the_guide_chooses_the_rosters_from_the_library(guide, clip, roster):
     touchline("roster", "import", roster)
     options = {"settings": {"guide.source": guide, "guide.channel": "sport one"}}

@@ -13,13 +13,16 @@ from tests.footage import refusal, touchline
 
 SHEETS = {
     "plain.csv": "team,number,name\nReds,4,Zoë Back\nReds,00,Tall Centre\n",
-    "excel.csv": "\ufeffTeam sheet;;\r\n\r\nPLAYER;No.;Club\r\nZoë Back;4,0;Reds\r\n;;\r\nTall Centre;00;\r\n",
+    "excel.csv": "\ufeffTeam sheet;;\r\n\r\nPLAYER;No.;Club\r\n"
+    "Zoë Back;4,0;Reds\r\n;;\r\nTall Centre;00;\r\n",
     "tabs.txt": "#\tPlayer\tColor\n#4\tZoë Back\tRed\n00\tTall Centre\tRed\n",
     "split.csv": "Shirt Number, First name, Surname\n04, Zoë, Back\n00, Tall, Centre\n",
     "map.yaml": "Reds:\n  04: Zoë Back\n  00: Tall Centre\n",
-    "list.yml": "teams:\n- name: Reds\n  players:\n  - {number: 4, name: Zoë Back}\n  - {number: 00, name: Tall Centre}\n",
+    "list.yml": "teams:\n- name: Reds\n  players:\n"
+    "  - {number: 4, name: Zoë Back}\n  - {number: 00, name: Tall Centre}\n",
     "statsbomb.json": json.dumps([{"team_id": 1, "team_name": "Reds", "lineup": [
-        {"player_name": "Zoë Long Back", "player_nickname": "Zoë Back", "jersey_number": 4, "country": {"name": "X"}},
+        {"player_name": "Zoë Long Back", "player_nickname": "Zoë Back", "jersey_number": 4,
+         "country": {"name": "X"}},
         {"player_name": "Tall Centre", "player_nickname": None, "jersey_number": "00"},
     ]}]),
 }  # fmt: skip

@@ -45,7 +45,8 @@ def plug_in(monkeypatch, driver=b"uvcvideo"):
 def test_requests_and_layouts_are_the_kernels(tmp_path):
     need("cc")
     checks = [
-        f"VIDIOC{name} == {getattr(v4l2, name)[0]} && _IOC_SIZE(VIDIOC{name}) == {getattr(v4l2, name)[1].size}"
+        f"VIDIOC{name} == {getattr(v4l2, name)[0]} && _IOC_SIZE(VIDIOC{name}) == "
+        f"{getattr(v4l2, name)[1].size}"
         for name in ("_QUERYCAP", "_ENUM_FMT", "_ENUM_FRAMESIZES", "_ENUM_FRAMEINTERVALS")
     ]
     checks += [

@@ -82,7 +82,8 @@ def _through(name: str, filters: str, truth: Mapping[Path, list[Row]]) -> dict[P
 
 def report() -> Iterator[str]:
     truth = programmes()
-    room = "sine=50,volume=0.02[hum];[0]aecho=0.9:0.9:23|47|83|131:0.5|0.35|0.25|0.15[r];[r][hum]amix=2:first:2:1 1:0"
+    echo = "aecho=0.9:0.9:23|47|83|131:0.5|0.35|0.25|0.15"
+    room = f"sine=50,volume=0.02[hum];[0]{echo}[r];[r][hum]amix=2:first:2:1 1:0"
     for title, changed in (
         ("programmes", truth),
         ("12 dB quieter", _through("quiet", "volume=-12dB", truth)),

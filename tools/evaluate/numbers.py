@@ -16,7 +16,7 @@ _HEIGHTS_PX = (0, 24, 40, 64)
 def frames(tuning: bool | None = None) -> dict[Path, list[Row]]:
     """Those never trained on. Thresholds were set on one half, by match; figures come from the other."""
     groups = {row["file"]: row["group"] or row["file"] for row in rows("jerseys/sources.csv")}
-    labels = defaultdict(list)
+    labels: dict[Path, list[Row]] = defaultdict(list)
     for row in rows("jerseys/frames.csv"):
         is_tuning = fold(groups[row["file"]], 2) == 0
         if not row["file"].startswith("frames/nba") and tuning in (None, is_tuning):
@@ -42,7 +42,8 @@ def _by_height(found: Mapping[Path, list[Player]], labels: Mapping[Path, list[Ro
         height_px, read = len(cv2.imread(str(path))), {player.number for player in found[path]}
         for box in boxes:
             if box["optional"] != "1":
-                tallies[band(float(box["h"]))].add(*[box["number"] in read] * 2, 1)
+                is_read = box["number"] in read
+                tallies[band(float(box["h"]))].add(is_read, is_read, 1)
         for player in found[path]:
             if all(box["number"] != player.number for box in boxes):
                 tallies[band(player.box[3] * height_px)].add(0, 1, 0)

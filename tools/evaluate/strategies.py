@@ -44,5 +44,5 @@ def report() -> Iterator[str]:
     without_ms = min(run("view", "full")[0] for _ in range(2))
     for strategy in STRATEGIES:
         cost_ms, read = run("player", strategy)
-        yield f"| {strategy} | {cost_ms - without_ms:.1f} ms a second | {len(read & wanted)} of {len(wanted)} |"
+        yield f"| {strategy} | {cost_ms - without_ms:.1f} ms/s | {len(read & wanted)} of {len(wanted)} |"
     yield _faces()

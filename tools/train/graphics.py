@@ -68,7 +68,8 @@ def card(backdrop: np.ndarray) -> np.ndarray:
         image = backdrop // random.choice((1, 2, 4)) if chance(0.6) else image
         inset, rows = int(width * uniform(0.04, 0.18)), random.randint(3, 9)
         panel = image[height // 10 : -height // 10, inset:-inset]
-        panel[:] = _sheen(*panel.shape[:2], _colour() * 0.5, _colour() * 0.5) if chance(0.7) else _colour()
+        tall, wide = panel.shape[:2]
+        panel[:] = _sheen(tall, wide, _colour() * 0.5, _colour() * 0.5) if chance(0.7) else _colour()
         for y in np.linspace(0.2, 0.8, rows) * height:
             print_on(image, random_word(5), (width * 0.4, y), height * 0.36 / rows + 2, cloth=False)
             print_on(image, random_number(), (width * 0.72, y), height * 0.36 / rows + 2, cloth=False)

@@ -77,7 +77,7 @@ def open_web(site: Site) -> Web | None:
         family = socket.AF_INET6 if ":" in address[0] else socket.AF_INET
         listener = socket.create_server(address, family=family, backlog=512)
     except OSError as error:
-        reason = os.strerror(error.errno) if (error.errno or 0) > 0 else "no such host"
+        reason = os.strerror(error.errno) if error.errno and error.errno > 0 else "no such host"
         problem = f"cannot serve on {settings.web.address}: {reason}. Give --web another HOST:PORT, or off"
         if settings.web != load_settings().web:
             raise InputError(problem) from None

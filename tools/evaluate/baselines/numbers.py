@@ -52,7 +52,8 @@ def report() -> Iterator[str]:
     labels, digits, engine = frames(tuning=False), DigitModel(MODELS), ocr_engine(2000)
     images = {path: cv2.imread(str(path)) for path in labels}
     kits = {path: sorted({box["shirt_hex"] for box in boxes} - {""}) for path, boxes in labels.items()}
-    yield f"kit colour: {score({path: by_kit_colour(images[path], kits[path], digits) for path in labels}, labels)}"
+    blobs = {path: by_kit_colour(images[path], kits[path], digits) for path in labels}
+    yield f"kit colour: {score(blobs, labels)}"
     texts = {path: engine(image).txts or () for path, image in images.items()}
     read = {path: {text for text in texts[path] if re.fullmatch(r"\d\d?", text)} for path in texts}
     yield f"RapidOCR: {score(read, labels)}"
@@ -68,4 +69,4 @@ def report() -> Iterator[str]:
         _cost_ms(search, pictures),
         _cost_ms(lambda p: engine(p.to_ndarray(format="bgr24")), pictures),
     )
-    yield f"a searched 1080p frame costs {ours_ms:.1f} ms; RapidOCR {theirs_ms:.0f} ms, {theirs_ms / ours_ms:.0f} times more"
+    yield f"a searched 1080p frame costs {ours_ms:.1f} ms, and {theirs_ms:.0f} ms in RapidOCR"
