@@ -27,7 +27,10 @@ from edge.vision.views import ViewAnalyzer
 _PICKED = {"highlight_start", "highlight"}
 _SCORED = {"excitement", *_PICKED}
 _HEARD = {"audio", "sound", *_SCORED}
-_SEARCHED = {"player", "player_left", "sport", "highlight"}
+DESCRIPTORS = "descriptors"
+"""Not an event type: what training asks for, to get the sport model's input without the model."""
+_DESCRIBED = {"sport", DESCRIPTORS}
+_SEARCHED = {"player", "player_left", "highlight", *_DESCRIBED}
 _FRAMED = {"view", *_SEARCHED}
 _CUT = {"transition", *_FRAMED}
 _SEEN = {"status", *_CUT}
@@ -59,7 +62,7 @@ class Wiring:
             (_CUT, lambda: TransitionAnalyzer(self._transitions)),
             (_FRAMED, lambda: ViewAnalyzer(self._shots)),
             (_SEARCHED, players),
-            ({"sport"}, Describer),
+            (_DESCRIBED, Describer),
             ({"sport"}, lambda: SportAnalyzer(self._sport)),
             (_HEARD, lambda: Listener(self._sound)),
             (_SCORED, lambda: ExcitementAnalyzer(self._scorers(live, has_sound), start_s)),

@@ -62,14 +62,15 @@ class SoundFeatures:
     """Each cue as it stands against this feed's own recent past."""
 
     # What a feed is taken to sound like until it has been heard, and how many seconds that is worth.
-    # Level has no such prior, since it depends on a gain knob; the floor's is set from the level.
-    _PRIOR = np.array([0, -1.3, 0.35, -0.1, 0.5, 0.25, 0.6, 0.7, -1.2], np.float32)
-    _PRIOR_S = 30
+    # The level's counts for little, since it depends on a gain knob. The floor is relative to the level.
+    _PRIOR = np.array([-2.5, -1.1, 0.6, -0.2, 0.4, 0.2, 0.7, 0.7, -1.2], np.float32)
+    _PRIOR_S = (5, *[40] * (len(CUES) - 1))
 
     def __init__(self) -> None:
         self._usual = np.zeros(SOUND_SIZE, np.float32)
         self._weight_s = np.zeros(SOUND_SIZE, np.float32)
-        self._usual[: len(CUES)], self._weight_s[1 : len(CUES)] = self._PRIOR, self._PRIOR_S
+        self._level, self._heard_s = 0.0, 0
+        self._usual[: len(CUES)], self._weight_s[: len(CUES)] = self._PRIOR, self._PRIOR_S
 
     def push(self, heard: np.ndarray) -> np.ndarray:
         if heard[0] < -5.5:
@@ -77,7 +78,8 @@ class SoundFeatures:
             return np.zeros(SOUND_SIZE, np.float32)
         self._weight_s = np.minimum(self._weight_s + 1, _USUAL_S)
         heard = heard.copy()
-        self._usual[0] += (heard[0] - self._usual[0]) / self._weight_s[0]
-        heard[1] -= self._usual[0]
-        self._usual[1:] += (heard[1:] - self._usual[1:]) / self._weight_s[1:]
+        self._heard_s = min(self._heard_s + 1, _USUAL_S)
+        self._level += (heard[0] - self._level) / self._heard_s
+        heard[1] -= self._level
+        self._usual += (heard - self._usual) / self._weight_s
         return (heard - self._usual).clip(-2, 2)

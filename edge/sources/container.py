@@ -99,7 +99,8 @@ class Reader:
     def decode(self, coded: Coded) -> Iterator[Media]:
         packet, wants = coded.packet, self._wants
         try:
-            if self.audio and packet.stream is self.audio:
+            if packet.stream is self.audio:
+                assert self.audio
                 for frame in self.audio.decode(packet) if wants.sound or wants.playback else ():
                     t = coded.t if frame.time is None else frame.time
                     yield from self._sound.push(frame, t) if wants.sound else ()

@@ -21,7 +21,7 @@ from edge.training.matches import Example
 EMBEDDING, HIDDEN = 16, 32
 WIDTHS = {"chat": SHAPE_SIZE + EMBEDDING, "sound": SOUND_SIZE}
 DELAYS_S = {"chat": 20, "sound": 4}
-_WINDOW_S, _BATCH = 200, 24
+_BATCH = 24
 
 
 class Tower(nn.Module):
@@ -146,10 +146,10 @@ class Family(nn.Module):
         live, whole = self(self.rows([(example, 0, len(example.labels))]))
         return live[0].numpy(), whole[0].numpy()
 
-    def fit(self, examples: Sequence[Example], steps: int) -> None:
+    def fit(self, examples: Sequence[Example], steps: int, window_s: int = 200) -> None:
         """On short windows, so that nothing is learned from the position in a match."""
         rng, lengths = np.random.default_rng(0), np.array([len(example.labels) for example in examples])
-        length = min(_WINDOW_S, int(lengths.min()))
+        length = min(window_s, int(lengths.min()))
         groups = [{"params": self.towers.parameters()}, {"params": [self.table], "weight_decay": 0.3}]
         optimiser = torch.optim.AdamW(groups, weight_decay=0.1, fused=True)
         schedule = torch.optim.lr_scheduler.OneCycleLR(

@@ -21,7 +21,7 @@ from edge.sources.files import media_in, read_recording
 from edge.training.svm import fit_svm
 from edge.vision.descriptors import COLUMNS, FEATURES, SIZES
 from edge.vision.sport import Described
-from edge.wiring import Wiring
+from edge.wiring import DESCRIPTORS, Wiring
 
 log = logging.getLogger(__name__)
 
@@ -45,7 +45,7 @@ def _gather(folder: Path) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     if len(folders) < 2:
         raise InputError(f"{folder} needs at least two subfolders, each named for its label")
     files = [(path.name, file) for path in folders for file in media_in(path)]
-    wiring, rows = Wiring(load_settings(), {"sport"}), []
+    wiring, rows = Wiring(load_settings(), {DESCRIPTORS}), []
     most = min(_MOST_LOOKS, max(1, _MOST_EXAMPLES // len(files)))
     _check_enough(Counter(label for label, _ in files), folders)
     for label, file in tqdm(files, unit="file", disable=None):

@@ -25,6 +25,7 @@ _SUSPECT_CUT, _SUSPECT_GRADUAL, _STILL_GRADUAL = 0.06, 0.25, 0.12
 _LONGEST_GRADUAL_S = 3.0
 # Nobody edits faster than this; within it, a second alarm is the same transition.
 _SHORTEST_SHOT_S = 0.25
+_CORE = (0.04, 0.96)
 _HISTORY = 6
 _HEADLINES = [0, 1, 5, 7, 13]
 
@@ -207,7 +208,16 @@ class TransitionAnalyzer(Analyzer):
         if not self._model.is_gradual(evidence, first, last):
             return False
         self._last_t = last.t
-        start = min(first.index + 1, last.index)
-        t = first.t + (last.t - first.t) / max(1, last.index - first.index)
-        yield Transition(t=t, kind="gradual", frame=start, last_frame=max(start, last.index - 1))
+        yield _core([run.before, *inside])
         return True
+
+
+def _core(links: list[_Link]) -> Transition:
+    """Where most of a run's change lies: slow motion before a dissolve is often taken into the run."""
+    sizes = np.cumsum([0, *(link.change.size**2 + 1e-6 for link in links[1:])])
+    frames = [link.step.frame for link in links]
+    begins, ends = np.searchsorted(sizes, np.multiply(_CORE, sizes[-1]))
+    first, last = frames[begins - 1], frames[ends]
+    start = min(first.index + 1, last.index)
+    t = first.t + (last.t - first.t) / max(1, last.index - first.index)
+    return Transition(t=t, kind="gradual", frame=start, last_frame=max(start, last.index - 1))

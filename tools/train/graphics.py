@@ -60,11 +60,25 @@ def emblem(height: int, width: int) -> np.ndarray:
     return image
 
 
+def _ball(height: int, width: int) -> np.ndarray:
+    """Shiny panels, as on the giant balls and trophies that sweep across before a replay."""
+    seeds = np.random.uniform(0, (height, width), (random.randint(3, 16), 2))
+    y, x = np.mgrid[:height, :width]
+    panels = np.hypot(y[..., None] - seeds[:, 0], x[..., None] - seeds[:, 1]).argmin(2)
+    tint = _colour() if chance(0.7) else np.full(3, 90, np.float32)
+    dark, light = (
+        _sheen(height, width, tint * low + lift, tint * 0.8 + lift) for low, lift in ((0.1, 0), (0.3, 150))
+    )
+    image = np.where((np.random.rand(len(seeds)) < 0.4)[panels, None], light, dark)
+    image[cv2.Canny(panels.astype(np.uint8), 0, 0) > 0] = random.choice((20, 230))
+    return image
+
+
 def card(backdrop: np.ndarray) -> np.ndarray:
     """A full-screen graphic the size of `backdrop`, which may show round its edges."""
     height, width = backdrop.shape[:2]
-    image = emblem(height, width)
-    if chance(0.35):
+    image = emblem(height, width) if chance(0.7) else _ball(height, width)
+    if chance(0.25):
         image = backdrop // random.choice((1, 2, 4)) if chance(0.6) else image
         inset, rows = int(width * uniform(0.04, 0.18)), random.randint(3, 9)
         panel = image[height // 10 : -height // 10, inset:-inset]
@@ -73,10 +87,10 @@ def card(backdrop: np.ndarray) -> np.ndarray:
         for y in np.linspace(0.2, 0.8, rows) * height:
             print_on(image, random_word(5), (width * 0.4, y), height * 0.36 / rows + 2, cloth=False)
             print_on(image, random_number(), (width * 0.72, y), height * 0.36 / rows + 2, cloth=False)
-    elif chance(0.35):
+    elif chance(0.55):
         outside = np.full((height, width), 255, np.uint8)
         cv2.circle(
-            outside, (int(width * uniform(0.35, 0.65)), height // 2), int(height * uniform(0.55, 0.9)), 0, -1
+            outside, (int(width * uniform(0.3, 0.7)), height // 2), int(height * uniform(0.55, 1)), 0, -1
         )
         cv2.copyTo(backdrop, outside, image)
     return image

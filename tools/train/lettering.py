@@ -50,7 +50,7 @@ def fonts() -> list[Font]:
     """The system's fonts whose digits are solid and look like digits, plus blocky shirt faces."""
     store = cached("fonts.pickle")
     if not store.exists():
-        paths = sorted(FONTS.rglob("*.[ot]tf"))
+        paths = sorted(path for path in FONTS.rglob("*.[ot]tf") if "Emoji" not in path.name)
         loaded = [(path.parent, font) for path in paths if (font := _load_font(path))]
         shapes = np.array(
             [

@@ -35,8 +35,8 @@ def _label(scene: Scene, box: Rect, reading: Reading) -> str | None:
         agreed = words == reading.number and reading.legible > 0.3 and (len(words) == 2 or score > 0.9)
         if worn and scene.people and (agreed or (score > 0.98 and len(words) == 2)):
             return words
-        return UNREAD if worn and sure > 0.3 else None
-    if worn and sure > (0.7 if len(reading.number) == 2 else 0.95):
+        return UNREAD if worn and sure > 0.5 else None
+    if worn and sure > (0.7 if len(reading.number) == 2 else 0.9):
         return UNREAD
     return None if sees_digits or (worn and len(reading.number) == 2 and sure > 0.35) else DECOY
 

@@ -29,6 +29,7 @@ class Example:
     sport: str
     people: np.ndarray
     embedding: np.ndarray
+    is_spectator: bool
 
 
 def _clean_sports(pictures: list[Picture], embeddings: np.ndarray) -> list[str]:
@@ -58,16 +59,16 @@ def _clean_sports(pictures: list[Picture], embeddings: np.ndarray) -> list[str]:
 def examples() -> list[Example]:
     pictures, people, found = catalogue(), teachers.labels("people"), teachers.labels("embedding")
     embeddings = np.array([found[picture.name] for picture in pictures], np.float32)
-    made = []
+    made, dress = [], teachers.labels("dress")
     for picture, sport, embedding in zip(
         pictures, _clean_sports(pictures, embeddings), embeddings, strict=True
     ):
         image = picture.read()
         scale = min(1.0, 640 / max(image.shape))
         image = cv2.resize(image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-        made.append(
-            Example(picture, image, sport, np.reshape(people.get(picture.name, []), (-1, 4)), embedding)
-        )
+        boxes = np.reshape(people.get(picture.name, []), (-1, 4))
+        is_spectator = picture.group == "chess" or dress.get(picture.name, 0) > 0.12
+        made.append(Example(picture, image, sport, boxes, embedding, is_spectator))
     return made
 
 
@@ -86,10 +87,12 @@ def _framing(example: Example, window: Window) -> str:
     tall, slim = h / height, h * example.image.shape[0] / (w * example.image.shape[1])
     legless = y + h / 2 > 0.97 and slim < 2.0
     indoor = example.picture.origin == "nba"
+    if example.is_spectator:
+        return "outfield" if tall > 0.5 else ""
     if tall > 1.15 or (legless and tall > 0.62):
-        return "outfield" if example.picture.group == "chess" else "closeup"
-    if example.picture.group == "chess" or y + h / 2 > top + height * 0.99:
-        return ""
+        return "closeup"
+    if y + h / 2 > top + height * 0.99:
+        return "closeup" if tall > 1 or (legless and tall > 0.5) else ""
     if (0.42 if indoor else 0.2) < tall < 0.9:
         return "medium"
     return "long" if tall < (0.33 if indoor else 0.15) and (indoor or len(inside) > 1) else ""
@@ -115,10 +118,10 @@ def _pools() -> dict[str, list[Example]]:
         pools["all"].append(example)
         if picture.view in VIEWS:
             pools[f"labelled {picture.view}"].append(example)
-        if len(example.people) and example.sport:
-            pools[f"people {picture.group if picture.group in ('football', 'chess') else 'others'}"].append(
-                example
-            )
+        if len(example.people) and example.is_spectator:
+            pools["people chess" if picture.group == "chess" else "people staff"].append(example)
+        elif len(example.people) and example.sport:
+            pools["people football" if picture.group == "football" else "people others"].append(example)
             pools[f"framed {_framing(example, WHOLE)}"].append(example)
         if picture.origin == "nba" and _framing(example, WHOLE) == "long":
             pools["stands"].append(example)
@@ -169,16 +172,28 @@ def _cut(image: np.ndarray, window: Window) -> np.ndarray:
     return cv2.resize(image[y : y + h, x : x + w], INPUT_SIZE, interpolation=cv2.INTER_AREA)
 
 
+def _at_a_ground(image: np.ndarray, example: Example, window: Window) -> np.ndarray:
+    """Put a football picture round the tallest person, so that grass nearby does not mean play."""
+    x, y, w, h = example.people[example.people[:, 3].argmax()]
+    left, right = (np.array([x - w / 2, x + w / 2]) - window[0]) / window[2] * INPUT_SIZE[0]
+    top = (y - h / 2 - window[1]) / window[3] * INPUT_SIZE[1]
+    outline = [(left, 200), (left, top + 55), (0.7 * left + 0.3 * right, top - 4)]
+    outline += [(left + right - px, py) for px, py in reversed(outline)]
+    mask = cv2.fillPoly(np.zeros(image.shape[:2], np.float32), [np.array(outline, np.int32)], 1)
+    ground = _cut(random.choice(_pools()["labelled long"]).image, _any_window(0.15))
+    return cv2.blendLinear(image, ground, mask := cv2.blur(mask, (7, 7)), 1 - mask)
+
+
 def sample(sport: str = "") -> tuple[np.ndarray, int, int, np.ndarray | None]:
     """A YCrCb picture, its view, its sport, and the teacher's embedding if that still applies."""
     kinds = {
         "sport": 42,
         "all": 10,
         "labelled": 15,
-        "people": 17,
+        "people": 22,
         "framed": 5,
         "stands": 3,
-        "card": 4,
+        "card": 7,
         "artwork": 1,
         "drawn": 2,
     }
@@ -187,7 +202,7 @@ def sample(sport: str = "") -> tuple[np.ndarray, int, int, np.ndarray | None]:
         "sport": sport or random.choice((*SPORTS, "other", "other", "football")),
         "labelled": "labelled "
         + random.choices(("long", "medium", "closeup", "outfield"), (30, 36, 32, 2))[0],
-        "people": "people " + random.choices(("football", "others", "chess"), (50, 38, 12))[0],
+        "people": "people " + random.choices(("football", "others", "chess", "staff"), (45, 27, 8, 20))[0],
         "framed": "framed " + random.choice(("long", "medium")),
         "card": "football",
         "drawn": "football",
@@ -205,6 +220,8 @@ def sample(sport: str = "") -> tuple[np.ndarray, int, int, np.ndarray | None]:
             "",
         )
     image = _cut(example.image, window)
+    if view == "outfield" and kind == "people" and chance(0.6):
+        image, sport = _at_a_ground(image, example, window), ""
     if kind == "card":
         image, view, sport = graphics.card(image), "graphic", "other"
     elif kind == "artwork":

@@ -63,12 +63,14 @@ class Editor:
 
     def _real(self, shots: list[Film], length: int) -> Film:
         shot = random.choices(shots, [len(shot) ** 0.5 for shot in shots])[0]
-        speed = random.choice((0.5, 1, 1, 1, 1, 2, 2, 3))
+        speed = random.choice((0.2, 0.35, 0.5, 1, 1, 1, 1, 1, 2, 2, 3))
         speed = min(speed, max(1, len(shot) // length))
         order = np.r_[: len(shot), len(shot) - 2 : 0 : -1]
-        frames = [
-            shot[order[int(i) % len(order)]] for i in random.randrange(len(shot)) + np.arange(length) * speed
-        ]
+        # Slow motion either repeats frames or blends them, which looks much like a dissolve.
+        blends, frames = chance(0.6), []
+        for place in random.randrange(len(shot)) + np.arange(length) * speed:
+            early, late = (shot[order[(int(place) + step) % len(order)]] for step in (0, 1))
+            frames.append(cv2.addWeighted(early, 1 - place % 1, late, place % 1, 0) if blends else early)
         zoom = uniform(1.2, 2.2) if chance(0.4) else 1
         return self._filmed(frames, zoom, uniform(0, 1.5) * (zoom > 1), 0.004 * (zoom > 1))
 
@@ -76,7 +78,10 @@ class Editor:
         still = random.choice(self._stills)
         still = cv2.GaussianBlur(still, (0, 0), uniform(0.5, 2.5))
         film = self._filmed(
-            [still] * length, uniform(1, 2), random.choice((0.1, 1, 3, 7)), random.choice((0, 0.005, 0.03))
+            [still] * length,
+            uniform(1, 2),
+            random.choice((0.1, 0.4, 1, 3, 7)),
+            random.choice((0, 0.005, 0.03)),
         )
         for _ in range(random.randint(0, 2)):
             self._add_passer_by(film, uniform(8, 30), uniform(0.3, 4))
@@ -108,6 +113,7 @@ class Editor:
 
     def _add_passer_by(self, film: Film, half_width: float, speed: float) -> None:
         body = cv2.blur(cv2.resize(random.choice(self._stills)[40:100, 100:150], SIZE), (5, 5))
+        body //= random.choice((1, 1, 4))
         xs = WIDTH / 2 + (np.arange(len(film)) - uniform(0.2, 0.8) * len(film)) * speed * random.choice(
             (-1, 1)
         )
@@ -135,9 +141,11 @@ class Editor:
                     film[i] = cv2.convertScaleAbs(film[i], alpha=1 + (gain - 1) * share, beta=lift * share)
         elif chance(0.1):
             top, left, caption = random.randint(46, 58), random.randint(0, 30), random.choice(self._emblems)
-            for frame in film[at:] if chance(0.5) else film[:at]:
-                frame[top : top + 13, left : WIDTH - 8] = caption[60:73, left : WIDTH - 8]
-        elif chance(0.08):
+            shares = ((np.arange(length) - at) / random.choice((-12, -1, 1, 12))).clip(0, 1)
+            for frame, share in zip(film, shares, strict=True):
+                under = frame[top : top + 13, left : WIDTH - 8]
+                under[:] = under * (1 - share) + caption[60:73, left : WIDTH - 8] * share
+        elif chance(0.14):
             self._add_passer_by(film, uniform(18, 45), uniform(6, 18))
         return film
 
@@ -188,7 +196,7 @@ class Editor:
         for _ in range(7):
             if len(shots) == 1 or chance(0.3):
                 shots = random.choices(self._clips, self._weights)[0]
-            count = random.choice((random.randint(4, 12), random.randint(8, 32))) if chance(0.42) else 0
+            count = random.choice((random.randint(2, 12), random.randint(8, 32))) if chance(0.42) else 0
             following = self._shot(shots, random.randint(40, 70) + count)
             render, start = self._gradual(count), len(film) - count
             edits.append((start, start + max(count - 1, 0), "gradual" if count else "cut"))

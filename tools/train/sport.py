@@ -9,7 +9,7 @@ from edge.inference import save_arrays
 from edge.media import Frame, Picture
 from edge.training.sport import describe_media, fit_sport
 from edge.vision.descriptors import FEATURES
-from edge.wiring import Wiring
+from edge.wiring import DESCRIPTORS, Wiring
 from tools.corpus import MODELS
 from tools.train.shot_samples import sample
 
@@ -18,7 +18,7 @@ _EXAMPLES = dict.fromkeys(SPORTS, 450) | {"football": 900, "other": 1500}
 
 def examples() -> tuple[np.ndarray, np.ndarray]:
     """Every sport is framed, captioned and compressed alike, so that video does not mean football."""
-    wiring = Wiring(load_settings(), {"sport"})
+    wiring = Wiring(load_settings(), {DESCRIPTORS})
     labels, features = np.repeat(list(_EXAMPLES), list(_EXAMPLES.values())), []
     for sport in labels:
         picture = Picture.of_bgr(cv2.cvtColor(sample(sport)[0], cv2.COLOR_YCrCb2BGR))

@@ -21,7 +21,7 @@ from edge.vision.transitions import CUT, FEATURES, GRADUAL, STEADY, TransitionAn
 from tools.corpus import MODELS, Row, cached, is_measure_only, labelled_clips, transition_fold
 from tools.train.splices import Edit, Editor
 
-FILMS = 420
+FILMS = 600
 
 
 class Recorder(TransitionModel):
