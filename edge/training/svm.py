@@ -36,7 +36,7 @@ def fit_svm(
 
     `gamma` is relative to the features' total variance, after `emphasis` has weighted them.
     """
-    mean, spread = features.mean(0), features.std(0)
+    mean, spread = features.mean(0, float), features.std(0, float)
     scale = np.where(spread > 1e-6, emphasis / np.maximum(spread, 1e-6), 0)
     scale *= np.sqrt(gamma / max(((spread * scale) ** 2).sum(), 1e-6))
     x, weights = (features - mean) * scale, "balanced" if balanced else None

@@ -29,6 +29,10 @@ SITE_PHOTOS = {
     "IAndreev1+Arapya-Beach-Volley": "beach_volley",
     "Szajerbajer+Beach-Volleyball-Team-Website": "beach_volley",
     "FerCandio+CyclingWorld": "cycling",
+    "doedotdev+uc-cycling-team": "cycling",
+    "ivanjvic+fotografiaivanvicente": "cycling",
+    "natan0j+bike-blog": "cycling",
+    "peckhamcc+www": "cycling",
     "natinho68+SnowTricks": "snowboard",
     "zohac+snowtricks": "snowboard",
     "Florkin+snowtricks": "snowboard",
@@ -93,6 +97,9 @@ def _candidates() -> Iterator[tuple[np.ndarray | None, str, str, str, str]]:
     for site, sport in SITE_PHOTOS.items():
         for path in sorted((DATA / site).rglob("*.jp*g")):
             yield read(path), "site", site, sport, ""
+    for path in sorted((DATA / "everyday").rglob("*.jp*g")):
+        if path.stat().st_size > 25_000:
+            yield read(path), "everyday", "everyday", "other", ""
     for path in sorted((DATA / "Po-Shin+MMSR_project" / "frames").glob("*.jpg"))[::4]:
         yield read(path), "nba", "nba", "basketball", ""
     for path in sorted((DATA / "skaczylo+football-image-dataset" / "images").glob("*/*"))[::2]:

@@ -91,7 +91,9 @@ def _teacher_scenes() -> list[Scene]:
     for picture in catalogue():
         if picture.name not in people:
             is_bare = (
-                picture.origin == "site" or picture.sport in _BARE_SPORTS or picture.group in _BARE_SPORTS
+                picture.origin in ("site", "everyday")
+                or picture.sport in _BARE_SPORTS
+                or picture.group in _BARE_SPORTS
             )
             if is_bare or picture.sport == "football":
                 scenes.append(Scene(picture.name, picture.read(), may_hide_numbers=not is_bare))

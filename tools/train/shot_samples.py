@@ -29,7 +29,6 @@ class Example:
     sport: str
     people: np.ndarray
     embedding: np.ndarray
-    is_spectator: bool
 
 
 def _clean_sports(pictures: list[Picture], embeddings: np.ndarray) -> list[str]:
@@ -59,7 +58,7 @@ def _clean_sports(pictures: list[Picture], embeddings: np.ndarray) -> list[str]:
 def examples() -> list[Example]:
     pictures, people, found = catalogue(), teachers.labels("people"), teachers.labels("embedding")
     embeddings = np.array([found[picture.name] for picture in pictures], np.float32)
-    made, dress = [], teachers.labels("dress")
+    made = []
     for picture, sport, embedding in zip(
         pictures, _clean_sports(pictures, embeddings), embeddings, strict=True
     ):
@@ -67,8 +66,7 @@ def examples() -> list[Example]:
         scale = min(1.0, 640 / max(image.shape))
         image = cv2.resize(image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
         boxes = np.reshape(people.get(picture.name, []), (-1, 4))
-        is_spectator = picture.group == "chess" or dress.get(picture.name, 0) > 0.12
-        made.append(Example(picture, image, sport, boxes, embedding, is_spectator))
+        made.append(Example(picture, image, sport, boxes, embedding))
     return made
 
 
@@ -87,7 +85,7 @@ def _framing(example: Example, window: Window) -> str:
     tall, slim = h / height, h * example.image.shape[0] / (w * example.image.shape[1])
     legless = y + h / 2 > 0.97 and slim < 2.0
     indoor = example.picture.origin == "nba"
-    if example.is_spectator:
+    if example.picture.group == "chess":
         return "outfield" if tall > 0.5 else ""
     if tall > 1.15 or (legless and tall > 0.62):
         return "closeup"
@@ -118,10 +116,12 @@ def _pools() -> dict[str, list[Example]]:
         pools["all"].append(example)
         if picture.view in VIEWS:
             pools[f"labelled {picture.view}"].append(example)
-        if len(example.people) and example.is_spectator:
-            pools["people chess" if picture.group == "chess" else "people staff"].append(example)
-        elif len(example.people) and example.sport:
-            pools["people football" if picture.group == "football" else "people others"].append(example)
+        if picture.origin == "everyday":
+            pools["everyday"].append(example)
+        if len(example.people) and example.sport:
+            pools[f"people {picture.group if picture.group in ('football', 'chess') else 'others'}"].append(
+                example
+            )
             pools[f"framed {_framing(example, WHOLE)}"].append(example)
         if picture.origin == "nba" and _framing(example, WHOLE) == "long":
             pools["stands"].append(example)
@@ -202,15 +202,19 @@ def sample(sport: str = "") -> tuple[np.ndarray, int, int, np.ndarray | None]:
         "sport": sport or random.choice((*SPORTS, "other", "other", "football")),
         "labelled": "labelled "
         + random.choices(("long", "medium", "closeup", "outfield"), (30, 36, 32, 2))[0],
-        "people": "people " + random.choices(("football", "others", "chess", "staff"), (45, 27, 8, 20))[0],
+        "people": "people " + random.choices(("football", "others", "chess"), (45, 27, 28))[0],
         "framed": "framed " + random.choice(("long", "medium")),
         "card": "football",
         "drawn": "football",
     }.get(kind, kind)
+    if pool == "other" and chance(0.35):
+        pool = "everyday"
     example = random.choice(_pools()[pool])
     window = (
         _window_on_person(example) if kind == "people" else _any_window(0.78 if example.picture.view else 0.6)
     )
+    if pool == "everyday":
+        window = _any_window(0.35)
     view, sport = example.picture.view or _framing(example, window), example.sport
     if kind == "stands":
         width = uniform(0.2, 0.45)

@@ -1,4 +1,4 @@
-"""Model-labels the training pictures: people, text, faces, dress and a general embedding.
+"""Model-labels the training pictures: people, text, faces and a general embedding.
 
 Each teacher's labels are cached, one JSON line per picture, so a stopped run carries on.
 """
@@ -17,7 +17,6 @@ from tools.train.pictures import Picture, catalogue
 Teacher = Callable[[np.ndarray], Any]
 TEAM_SPORTS = ("football", "basketball", "hockey", "ice_hockey", "baseball", "cricket", "kabaddi")
 COCO_PERSON = 1
-IMAGENET_DRESS = [457, 834, 869, 906, 982]
 
 
 def _tensor(image: np.ndarray, size: tuple[int, int]) -> Any:
@@ -50,17 +49,6 @@ def _embedding() -> Teacher:
     model = AutoModel.from_pretrained("facebook/dinov2-small")
     model = model.eval().requires_grad_(False).bfloat16()
     return lambda image: model(_tensor(image, (196, 140))).pooler_output[0].float().tolist()
-
-
-def _formal_dress() -> Teacher:
-    """The chance of a suit, a tie or a long coat: somebody who is not playing."""
-    from transformers import AutoModelForImageClassification
-
-    model = AutoModelForImageClassification.from_pretrained("microsoft/resnet-50")
-    model = model.eval().requires_grad_(False).bfloat16()
-    return lambda image: (
-        model(_tensor(image, (192, 160))).logits[0].float().softmax(-1)[IMAGENET_DRESS].sum().item()
-    )
 
 
 def ocr_engine(longest_side_px: int) -> Any:
@@ -111,7 +99,6 @@ TEACHERS: dict[str, tuple[Callable[[], Teacher], Callable[[Picture], bool]]] = {
     "people": (_people, lambda p: _has_shirts(p) or p.group in ("tennis", "chess")),
     "text": (_text, lambda p: _has_shirts(p) or p.group == "tennis"),
     "faces": (_faces, lambda p: _has_shirts(p) or p.group in ("tennis", "chess")),
-    "dress": (_formal_dress, lambda p: p.origin == "photo" and (_has_shirts(p) or p.group == "chess")),
     "embedding": (_embedding, lambda p: True),
 }
 
