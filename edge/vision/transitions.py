@@ -21,11 +21,13 @@ from edge.vision.signal import Step
 FEATURES = "transitions-1"
 STEADY, CUT, GRADUAL = range(3)
 _CALM = 0.16
-_SUSPECT_CUT, _SUSPECT_GRADUAL, _STILL_GRADUAL = 0.06, 0.25, 0.12
+_SUSPECT_CUT, _SUSPECT_GRADUAL, _STILL_GRADUAL = 0.06, 0.5, 0.2
+# Training films have a gradual transition every few seconds, and real ones far fewer.
+_SURE_CUT, _SURE_GRADUAL = 0.4, 0.9
 _LONGEST_GRADUAL_S = 3.0
 # Nobody edits faster than this; within it, a second alarm is the same transition.
 _SHORTEST_SHOT_S = 0.25
-_CORE = (0.04, 0.96)
+_CORE = (0.1, 0.9)
 _HISTORY = 6
 _HEADLINES = [0, 1, 5, 7, 13]
 
@@ -43,10 +45,10 @@ class TransitionModel:
         return self._step.probabilities(features)
 
     def is_cut(self, features: np.ndarray, before: Frame, after: Frame) -> bool:
-        return bool(self._cut.probabilities(features)[1] > 0.5)
+        return bool(self._cut.probabilities(features)[1] > _SURE_CUT)
 
     def is_gradual(self, features: np.ndarray, before: Frame, after: Frame) -> bool:
-        return bool(self._gradual.probabilities(features)[1] > 0.5)
+        return bool(self._gradual.probabilities(features)[1] > _SURE_GRADUAL)
 
 
 @dataclass
@@ -214,7 +216,7 @@ class TransitionAnalyzer(Analyzer):
 
 def _core(links: list[_Link]) -> Transition:
     """Where most of a run's change lies: slow motion before a dissolve is often taken into the run."""
-    sizes = np.cumsum([0, *(link.change.size**2 + 1e-6 for link in links[1:])])
+    sizes = np.cumsum([0, *(link.change.size**4 + 1e-9 for link in links[1:])])
     frames = [link.step.frame for link in links]
     begins, ends = np.searchsorted(sizes, np.multiply(_CORE, sizes[-1]))
     first, last = frames[begins - 1], frames[ends]
