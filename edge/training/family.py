@@ -5,6 +5,8 @@ sound they are M-STIM and M-MTIM. MLP, with no memory, is the paper's baseline.
 """
 
 from collections.abc import Sequence
+from contextlib import redirect_stdout
+from io import StringIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -13,6 +15,7 @@ import torch
 from torch import nn
 from torch.nn import functional
 
+from edge.files import quiet_libraries
 from edge.highlights.features import BUCKETS, SHAPE_SIZE, SOUND_SIZE
 from edge.highlights.model import FEATURES, LONG_S, bag_weight
 from edge.inference import save_arrays
@@ -21,7 +24,7 @@ from edge.training.matches import Example
 EMBEDDING, HIDDEN = 16, 32
 WIDTHS = {"chat": SHAPE_SIZE + EMBEDDING, "sound": SOUND_SIZE}
 DELAYS_S = {"chat": 20, "sound": 4}
-_BATCH = 24
+_BATCH, _WORD_DROPOUT = 24, 0.4
 
 
 class Tower(nn.Module):
@@ -44,10 +47,14 @@ class Tower(nn.Module):
         )
         self.state_size = 2 * HIDDEN * len(self.lstms) + sum(self.widths)
 
+    def own_input(self, lstm: int, x: torch.Tensor) -> torch.Tensor:
+        source = lstm // self.intervals
+        return x.narrow(-1, sum(self.widths[:source]), self.widths[source])
+
     def forward(self, x: torch.Tensor) -> torch.Tensor:
         states = []
         for index, lstm in enumerate(self.lstms):
-            part = x.split(self.widths, -1)[index // self.intervals]
+            part = self.own_input(index, x)
             if index % self.intervals:
                 # An interval's state is known from its last second on.
                 means = functional.avg_pool1d(
@@ -73,7 +80,7 @@ class _Step(nn.Module):
         total = total + x
         for index, lstm in enumerate(tower.lstms):
             is_long, (h, c) = index % tower.intervals, memory[2 * index : 2 * index + 2]
-            part = (total / LONG_S if is_long else x).split(tower.widths, -1)[index // tower.intervals]
+            part = tower.own_input(index, total / LONG_S if is_long else x)
             gates = functional.linear(part, lstm.weight_ih_l0, lstm.bias_ih_l0) + functional.linear(
                 h, lstm.weight_hh_l0, lstm.bias_hh_l0
             )
@@ -113,7 +120,7 @@ class Family(nn.Module):
                 torch.from_numpy(np.concatenate(seconds)).long(),
                 torch.tensor([len(second) for second in seconds]),
             )
-            weights = self.known[tokens] * functional.dropout(torch.ones(len(tokens)), 0.4, self.training)
+            weights = self.known[tokens] * functional.dropout(torch.ones(len(tokens)), _WORD_DROPOUT, self.training)
             bags = functional.embedding_bag(
                 tokens, self.table, counts.cumsum(0) - counts, mode="sum", per_sample_weights=weights
             )
@@ -146,7 +153,7 @@ class Family(nn.Module):
         live, whole = self(self.rows([(example, 0, len(example.labels))]))
         return live[0].numpy(), whole[0].numpy()
 
-    def fit(self, examples: Sequence[Example], steps: int, window_s: int = 200) -> None:
+    def fit(self, examples: Sequence[Example], steps: int, window_s: int = 100) -> None:
         """On short windows, so that nothing is learned from the position in a match."""
         rng, lengths = np.random.default_rng(0), np.array([len(example.labels) for example in examples])
         length = min(window_s, int(lengths.min()))
@@ -206,7 +213,7 @@ def quantised(step: nn.Module, width: int) -> np.ndarray:
     import litert_torch
     from ai_edge_quantizer import quantizer, recipe
 
-    with TemporaryDirectory() as folder:
+    with TemporaryDirectory() as folder, redirect_stdout(StringIO()), quiet_libraries():
         litert_torch.convert(step.eval(), (torch.zeros(1, width),)).export(f"{folder}/step.tflite")
         made = quantizer.Quantizer(f"{folder}/step.tflite")
         made.load_quantization_recipe(recipe.dynamic_wi8_afp32())
