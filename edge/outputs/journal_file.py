@@ -104,4 +104,4 @@ def latest(path: Path, run: str | None = None) -> list[Event]:
         return events
     end_t = marks[-1].t if marks[-1].state == "ended" else float("inf")
     # A withdrawal or a departure may come after the final whistle, and still belongs to the match.
-    return [e for e in events if start.t <= e.t <= end_t or (e.t > end_t and hasattr(e, "target"))]
+    return [e for e in events if getattr(e, "end", e.t) >= start.t and (e.t <= end_t or hasattr(e, "target"))]

@@ -24,7 +24,7 @@ from edge.training.matches import Example
 EMBEDDING, HIDDEN = 16, 32
 WIDTHS = {"chat": SHAPE_SIZE + EMBEDDING, "sound": SOUND_SIZE}
 DELAYS_S = {"chat": 20, "sound": 4}
-_BATCH, _WORD_DROPOUT = 24, 0.4
+_BATCH, _WORD_DROPOUT = 24, 0.8
 
 
 class Tower(nn.Module):

@@ -94,7 +94,7 @@ def test_d7_d11_tls_is_verified_and_a_password_is_never_shown(tmp_path, clip):
     subprocess.run(
         [*make.split(), "subjectAltName=IP:127.0.0.1"], cwd=tmp_path, check=True, capture_output=True
     )
-    subprocess.run(["mosquitto_passwd", "-cb", tmp_path / "users", "club", "s3cret@:/."], check=True)
+    subprocess.run(["mosquitto_passwd", "-c", "-b", tmp_path / "users", "club", "s3cret@:/."], check=True)
     with mosquitto(tmp_path, "certfile cert", "keyfile key", "password_file users") as broker:
         host, trust = f"127.0.0.1:{broker.port}", ("--set", f"mqtt.ca_file={tmp_path / 'cert'}")
         login = os.environ | {"TOUCHLINE_MQTT_USER": "club", "TOUCHLINE_MQTT_PASSWORD": "s3cret@:/."}

@@ -15,7 +15,7 @@ from edge.training.family import Family
 from edge.training.matches import Example, f_score, read_match
 from tools.corpus import CHAT_FOLDS, MODELS, cached, chat_matches
 
-KIND, STEPS = "stim", 500
+KIND, STEPS = "stim", 800
 
 
 @cache
