@@ -28,7 +28,7 @@ def resample(
     rows, columns = plane.shape
     out = np.empty((height, width), np.uint8)
     work = np.empty((2, max(columns, width) + 1), np.uint32)
-    sums = np.empty(columns + 1, np.uint16)
+    sums = np.empty((2, columns + 1), np.uint16)
     _pixels.resample(plane, x * columns, y * rows, w * columns, h * rows, levels, out, sums, work)
     return out
 

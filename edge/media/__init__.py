@@ -14,9 +14,9 @@ from edge.media.items import (
     Tick,
     WallTime,
 )
-from edge.media.picture import WHOLE, JpegDecoders, Packet, Picture
+from edge.media.picture import WHOLE, JpegDecoder, Packet, Picture
 
 __all__ = [
     "SAMPLE_RATE", "WHOLE", "Analyzer", "Audible", "Chat", "Coded", "Effort", "Frame", "Heard",
-    "JpegDecoders", "Packet", "Picture", "Samples", "Shot", "Tick", "WallTime",
+    "JpegDecoder", "Packet", "Picture", "Samples", "Shot", "Tick", "WallTime",
 ]  # fmt: skip

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias, cast
 import av
 import numpy as np
 
+from edge.kernels.jpeg import quarter_planes
 from edge.kernels.pixels import sample_yuv
 
 if TYPE_CHECKING:
@@ -17,24 +18,21 @@ else:
 WHOLE = (0.0, 0.0, 1.0, 1.0)
 _PLANAR = {f"yuv{j}{layout}p" for j in ("", "j") for layout in (420, 422, 444, 440, 411)}
 _FULL_RANGE = 2
-_MOST_HALVINGS = 3
-# A decode may be this much coarser than what was asked for before the next size up is worth it.
+# A quarter-size decode may be this much coarser than what was asked for before a full one is worth it.
 _COARSEST = 0.85
+Planes = tuple[list[np.ndarray], bool]
+"""Y, U and V, and whether they are full range."""
 
 
-class JpegDecoders(threading.local):
-    """One decoder per size and thread: JPEG can be decoded at a half, a quarter or an eighth."""
+class JpegDecoder(threading.local):
+    """One for each thread."""
 
     def __init__(self) -> None:
-        self._decoders: dict[int, av.VideoCodecContext] = {}
+        self._codec = av.CodecContext.create("mjpeg", "r")
+        self._codec.thread_count = 1
 
-    def decode(self, packet: Packet, halvings: int) -> av.VideoFrame:
-        if halvings not in self._decoders:
-            decoder = self._decoders[halvings] = av.CodecContext.create("mjpeg", "r")
-            decoder.options = {"lowres": str(halvings)}
-            decoder.thread_count = 1
-        frames = self._decoders[halvings].decode(packet)
-        if not frames:
+    def decode(self, packet: Packet) -> av.VideoFrame:
+        if not (frames := self._codec.decode(packet)):
             raise av.InvalidDataError(0, "a JPEG without a picture")
         return frames[0]
 
@@ -46,15 +44,17 @@ class Picture:
         self._stored_size, self.turns = stored_size, turns % 4
         size = round(stored_size[0] * pixel_aspect), stored_size[1]
         self.width, self.height = size[::-1] if turns % 2 else size
-        self._frames: dict[int, av.VideoFrame] = {}
-        self._planes: dict[int, tuple[list[np.ndarray], bool]] = {}
-        self._jpeg: tuple[Packet, JpegDecoders] | None = None
+        self._frame: av.VideoFrame | None = None
+        self._planes: Planes | None = None
+        self._quarter_planes: Planes | None = None
+        self._tried_quarter = False
+        self._jpeg: tuple[Packet, JpegDecoder] | None = None
 
     @classmethod
     def of_frame(cls, frame: av.VideoFrame, turns: int = 0, pixel_aspect: float = 1) -> "Picture":
         """`turns` are quarter turns anticlockwise that bring the stored picture upright."""
         picture = cls((frame.width, frame.height), turns, pixel_aspect)
-        picture._frames[0] = frame
+        picture._frame = frame
         return picture
 
     @classmethod
@@ -65,13 +65,13 @@ class Picture:
     def of_jpeg(
         cls,
         packet: Packet,
-        decoders: JpegDecoders,
+        decoder: JpegDecoder,
         stored_size: tuple[int, int],
         turns: int,
         pixel_aspect: float,
     ) -> "Picture":
         picture = cls(stored_size, turns, pixel_aspect)
-        picture._jpeg = packet, decoders
+        picture._jpeg = packet, decoder
         return picture
 
     @property
@@ -79,20 +79,12 @@ class Picture:
         """Whether looking at this picture costs a decode."""
         return self._jpeg is not None
 
-    def prepare(self, height: int) -> None:
-        """Decode now for a view this high, so that smaller views need no decode of their own."""
-        self._frame(self._halvings(self.height / height / _COARSEST))
-
     def sample(
         self, width: int, height: int, area: Sequence[float] = WHOLE, coarsest: float = _COARSEST
     ) -> np.ndarray:
         """`area` of the upright picture, as full-range YCrCb of the given size."""
-        halvings = self._halvings(
-            min(area[2] * self.width / width, area[3] * self.height / height) / coarsest
-        )
-        if halvings not in self._planes:
-            self._planes[halvings] = _planes_of(self._frame(halvings))
-        planes, full_range = self._planes[halvings]
+        is_coarse = min(area[2] * self.width / width, area[3] * self.height / height) >= 4 * coarsest
+        planes, full_range = (is_coarse and self._frame is None and self._quarter()) or self._whole()
         x, y, w, h = area
         for _ in range(self.turns):
             x, y, w, h, width, height = 1 - y - h, x, h, w, height, width
@@ -101,26 +93,30 @@ class Picture:
 
     def bgr(self, width: int, height: int, scaler: av.video.reformatter.VideoReformatter) -> np.ndarray:
         """The whole upright picture, for people to look at. A scaler belongs to one thread."""
-        frame = self._frame(self._halvings(min(self.width / width, self.height / height)))
+        frame = self._decoded()
         size = (height, width) if self.turns % 2 else (width, height)
         image = scaler.reformat(frame, *size, "bgr24", interpolation="FAST_BILINEAR").to_ndarray()
         turned = np.rot90(image, self.turns)
         return turned.copy() if frame.format.name == "bgr24" else np.ascontiguousarray(turned)
 
-    def _halvings(self, reduction: float) -> int:
-        if not self._jpeg:
-            return 0
-        wanted = min(_MOST_HALVINGS, max(0, int(reduction).bit_length() - 1))
-        return max((done for done in tuple(self._frames) if done <= wanted), default=wanted)
+    def _quarter(self) -> Planes | None:
+        if self._jpeg and not self._tried_quarter:
+            planes = quarter_planes(bytes(self._jpeg[0]))
+            self._quarter_planes, self._tried_quarter = (planes, True) if planes else None, True
+        return self._quarter_planes
 
-    def _frame(self, halvings: int) -> av.VideoFrame:
-        if halvings not in self._frames and self._jpeg:
-            packet, decoders = self._jpeg
-            self._frames[halvings] = decoders.decode(packet, halvings)
-        return self._frames[halvings]
+    def _whole(self) -> Planes:
+        self._planes = self._planes or _planes_of(self._decoded())
+        return self._planes
+
+    def _decoded(self) -> av.VideoFrame:
+        if self._frame is None:
+            assert self._jpeg
+            self._frame = self._jpeg[1].decode(self._jpeg[0])
+        return self._frame
 
 
-def _planes_of(frame: av.VideoFrame) -> tuple[list[np.ndarray], bool]:
+def _planes_of(frame: av.VideoFrame) -> Planes:
     # One field of an interlaced frame is a clean picture; both together are combed.
     row_step = 2 if frame.interlaced_frame else 1
     if frame.format.name not in _PLANAR:

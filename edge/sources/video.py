@@ -10,7 +10,8 @@ from contextlib import suppress
 import av
 
 from edge.errors import InputError
-from edge.media import Frame, JpegDecoders, Packet, Picture
+from edge.kernels.jpeg import size_of
+from edge.media import Frame, JpegDecoder, Packet, Picture
 
 log = logging.getLogger(__name__)
 
@@ -38,9 +39,9 @@ class VideoDecoder:
             )
         self.next_index = first_index
         self._aspect = float(stream.sample_aspect_ratio or 1)
-        self._jpegs = JpegDecoders() if self._codec.name == "mjpeg" else None
+        self._jpegs = JpegDecoder() if self._codec.name == "mjpeg" else None
         self._jpeg_shape: tuple[tuple[int, int], int] | None = None
-        self._jpeg_checked_t = 0.0
+        self._jpeg_size: tuple[int, int] | None = None
         large = self._codec.width * self._codec.height >= _SHORTCUTS_FROM_PX
         self._shortcuts = large and not in_full and self._codec.name in ("h264", "hevc", "mpeg2video")
         self._codec.thread_count = 1
@@ -70,7 +71,7 @@ class VideoDecoder:
         """`packet` carries `t` as its timestamp."""
         if self._jpegs:
             self.next_index += 1
-            yield Frame(max(t, 0.0), self.next_index - 1, self._lazy_jpeg(packet, t, self._jpegs))
+            yield Frame(max(t, 0.0), self.next_index - 1, self._lazy_jpeg(packet, self._jpegs))
             return
         if not packet.is_discard:
             heapq.heappush(self._waiting, t)
@@ -128,14 +129,14 @@ class VideoDecoder:
                 Picture.of_frame(frame, round(frame.rotation / 90), self._aspect),
             )
 
-    def _lazy_jpeg(self, packet: Packet, t: float, decoders: JpegDecoders) -> Picture:
-        # Only a decode tells the size and rotation, so they are checked now and then.
-        if self._jpeg_shape is None or t - self._jpeg_checked_t > 5:
-            frame = self._codec.decode(packet)[0] if self._jpeg_shape is None else decoders.decode(packet, 3)
-            if self._jpeg_shape is None:
-                self._jpeg_shape = (frame.width, frame.height), round(frame.rotation / 90)
-                return Picture.of_frame(frame, self._jpeg_shape[1], self._aspect)
-            if abs(frame.width * 8 - self._jpeg_shape[0][0]) >= 8:
-                self._jpeg_shape = (frame.width * 8, frame.height * 8), self._jpeg_shape[1]
-            self._jpeg_checked_t = t
-        return Picture.of_jpeg(packet, decoders, *self._jpeg_shape, self._aspect)
+    def _lazy_jpeg(self, packet: Packet, decoder: JpegDecoder) -> Picture:
+        """Only a decode tells the rotation and the true size, so the first of each size is decoded."""
+        size = size_of(bytes(packet))
+        if self._jpeg_shape is None or size not in (None, self._jpeg_size):
+            frame = next(iter(self._codec.decode(packet)), None) or decoder.decode(packet)
+            self._jpeg_size, self._jpeg_shape = (
+                size,
+                ((frame.width, frame.height), round(frame.rotation / 90)),
+            )
+            return Picture.of_frame(frame, self._jpeg_shape[1], self._aspect)
+        return Picture.of_jpeg(packet, decoder, *self._jpeg_shape, self._aspect)

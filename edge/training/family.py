@@ -120,7 +120,9 @@ class Family(nn.Module):
                 torch.from_numpy(np.concatenate(seconds)).long(),
                 torch.tensor([len(second) for second in seconds]),
             )
-            weights = self.known[tokens] * functional.dropout(torch.ones(len(tokens)), _WORD_DROPOUT, self.training)
+            weights = self.known[tokens] * functional.dropout(
+                torch.ones(len(tokens)), _WORD_DROPOUT, self.training
+            )
             bags = functional.embedding_bag(
                 tokens, self.table, counts.cumsum(0) - counts, mode="sum", per_sample_weights=weights
             )

@@ -13,7 +13,8 @@ from edge.media import Picture
 CROP_PX = 48
 NO_TENS = 10
 # A crop this much coarser than the model's input still reads as well, and spares a JPEG decode.
-_COARSEST = 0.6
+# At a glance, any will do.
+_COARSEST, _AT_A_GLANCE = 0.6, 0.0
 
 
 def crop_side(width: float, height: float) -> float:
@@ -36,13 +37,12 @@ class DigitModel:
     def __init__(self, folder: Path) -> None:
         self._network = Network(folder / "digits.tflite")
 
-    def read(self, picture: Picture, box: Box, zoom: float = 1) -> Reading:
+    def read(self, picture: Picture, box: Box, zoom: float = 1, glance: bool = False) -> Reading:
         x, y, w, h = box
         side = crop_side(w * picture.width, h * picture.height) / zoom
         across, down = side / picture.width, side / picture.height
-        crop = picture.sample(
-            CROP_PX, CROP_PX, (x + (w - across) / 2, y + (h - down) / 2, across, down), _COARSEST
-        )
+        area = x + (w - across) / 2, y + (h - down) / 2, across, down
+        crop = picture.sample(CROP_PX, CROP_PX, area, _AT_A_GLANCE if glance else _COARSEST)
         logits = self._network(crop)[0].ravel()
         tens, units = softmax(logits[1:12]), softmax(logits[12:])
         number = f"{'' if tens.argmax() == NO_TENS else tens.argmax()}{units.argmax()}"

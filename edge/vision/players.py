@@ -16,9 +16,10 @@ from edge.vision.finder import Finder, Found, Window, overlap
 from edge.vision.search import SearchPlan
 from edge.vision.tracks import Track, is_part_of
 
-_LEAST_NUMBER_SCORE, _LEAST_FACE_SCORE = 0.2, 0.5
+_LEAST_NUMBER_SCORE, _LEAST_FACE_SCORE = 0.3, 0.5
 _MOST_READS = 8
 _LEAST_READING = 0.25
+_WORTH_A_LOOK, _CLEAR = 0.2, 0.9
 # In video one frame alone must be very clear; otherwise a second must agree.
 _SURE_AT_ONCE = 0.95
 _RECHECK_S = 0.6
@@ -97,11 +98,15 @@ class PlayerAnalyzer(Analyzer):
 
     def confidence(self, item: Found, frame: Frame) -> tuple[Reading, float]:
         """Read what the finder found, and say how likely it is that a player wears that number."""
-        reading = self._digits.read(frame.picture, item.box)
+        reading = self._digits.read(frame.picture, item.box, glance=True)
+        # A JPEG is decoded in full only for what looks like a number, and is not yet clear.
+        glance = not frame.picture.is_lazy or not _WORTH_A_LOOK < reading.legible * reading.certainty < _CLEAR
+        if not glance:
+            reading = self._digits.read(frame.picture, item.box)
         if reading.legible < 0.1 or _may_be_cut_off(item.box, reading.number, frame):
             return reading, 0.0
         # A wider look shows a missed second digit or the rest of a word, and must agree.
-        second = self._digits.read(frame.picture, item.box, zoom=0.85)
+        second = self._digits.read(frame.picture, item.box, zoom=0.85, glance=glance)
         agreement = second.legible * second.certainty * (second.number == reading.number)
         return reading, (reading.legible * reading.certainty + agreement) / 2 * min(1.0, 0.45 + item.score)
 

@@ -20,7 +20,7 @@ def noise(seed, *shape):
     return np.random.default_rng(seed).integers(0, 256, shape, np.uint8)
 
 
-@given(seeds, sides, sides, st.integers(1, 9), st.integers(1, 4), st.integers(0, 7))
+@given(seeds, sides, sides, st.sampled_from([1, 2, 3, 4, 6, 8, 12, 32]), st.integers(1, 3), st.integers(0, 7))
 def test_resampling_by_a_whole_ratio_is_the_mean_of_each_block(seed, height, width, across, down, padding):
     plane = noise(seed, height * down, width * across + padding)[:, : width * across]
     means = plane.reshape(height, down, width, across).mean((1, 3))
@@ -110,7 +110,9 @@ def test_subwords_are_fnv_hashes_of_words_and_their_runs(line):
 
 
 @pytest.mark.parametrize("compiler", ["x86_64-linux-gnu-gcc", "aarch64-linux-gnu-gcc"])
-@pytest.mark.parametrize(("kernel", "loop"), [("pixels", "add_row"), ("compare", "add_differences")])
+@pytest.mark.parametrize(
+    ("kernel", "loop"), [("pixels", "add_row"), ("pixels", "halve"), ("compare", "add_differences")]
+)
 def test_the_compiler_vectorises_the_hot_loops(compiler, kernel, loop, tmp_path):
     need(compiler)
     source = tmp_path / f"{kernel}.c"
@@ -124,4 +126,4 @@ def test_the_compiler_vectorises_the_hot_loops(compiler, kernel, loop, tmp_path)
     command = [compiler, *setup.FLAGS, "-Ikernels", "-fopt-info-vec-optimized", "-S", source, "-o-"]
     result = subprocess.run(command, capture_output=True, text=True, check=True)
     assert "loop vectorized" in result.stderr
-    assert ("%ymm" if compiler.startswith("x86") else ".16b") in result.stdout
+    assert ("%ymm" if compiler.startswith("x86") else ".8h" if loop == "halve" else ".16b") in result.stdout
