@@ -20,7 +20,7 @@ source:
 
 players:
   min_confidence: 0.8      # a number less sure than this is not reported
-  searches_per_s: 6.0      # the average budget of searched frames; bursts may be faster
+  searches_per_s: 4.0      # the average budget of searched frames; bursts may be faster
   search_height_px: 270    # the top of the pyramid for video; numbers under 9 px there are missed
   strategy: strided        # where to look in close shots: full, strided, motion, kit or learned
   wide_strategy: motion    # the same for a camera that stays wide, searched at its own resolution

@@ -96,57 +96,72 @@ cdef Py_ssize_t unstuff(const uint8_t* source, const uint8_t* end, uint8_t* targ
     return size
 
 
+cdef struct Block:
+    const Code* dc
+    const Code* ac
+    uint8_t* pixel
+    int part, step_x, step_y
+    int weights[4]
+
+
+cdef inline void read_block(Bits* bits, const Block* block, int* flat, uint8_t* pixel, Py_ssize_t stride) noexcept nogil:
+    cdef int[6] low
+    cdef int entry = peek(bits, block.dc), k = 0
+    flat[0] = <short>(flat[0] + value_of(bits.held, entry))
+    drop(bits, entry & 63)
+    low[1] = low[2] = low[4] = 0
+    while k < 63:
+        entry = peek(bits, block.ac)
+        k += (entry >> 12) + 1
+        low[min(k, 5)] = value_of(bits.held, entry)
+        drop(bits, entry & 63)
+        if entry < 256:
+            break
+    cdef int mean = flat[0] * block.weights[0], sideways = low[1] * block.weights[1]
+    cdef int upright = low[2] * block.weights[2], twist = low[4] * block.weights[3]
+    pixel[0] = level(mean + sideways + upright + twist)
+    pixel[1] = level(mean - sideways + upright - twist)
+    pixel[stride] = level(mean + sideways - upright - twist)
+    pixel[stride + 1] = level(mean - sideways - upright + twist)
+
+
 def quarter(const uint8_t[::1] scan, const uint8_t[:, ::1] tables, const int32_t[:, ::1] layout,
             int across, int down, int interval, uint8_t[::1] work, uint8_t[:, :, ::1] out):
     """Returns whether the scan was whole. `work` is 512 zeros longer than `scan`.
 
     For each of three components, `tables` has a DC and an AC row, and `layout` the blocks across
-    and down in a unit and the weights, times 256, of the coefficients 0, 1, 2 and 4.
+    and down in a unit (up to 4) and the weights, times 256, of the coefficients 0, 1, 2 and 4.
     """
     cdef Code[6] codes
+    cdef Block[48] blocks
+    cdef Block* block
     cdef Bits bits
     cdef int[3] flat = [0, 0, 0]
-    cdef int[6] low
-    cdef int unit, part, x, y, k, entry, mean, sideways, upright, twist
+    cdef int part, x, y, i, count = 0, until_restart = interval
     cdef Py_ssize_t stride = out.shape[2]
-    cdef const int32_t* own
-    cdef const Code* ac
     cdef const uint8_t* end
-    cdef uint8_t* pixel
+    for part in range(6):
+        if not build(&codes[part], &tables[part, 0]):
+            return False
+    for part in range(3):
+        for i in range(layout[part, 0] * layout[part, 1]):
+            block, count = &blocks[count], count + 1
+            block.dc, block.ac, block.part = &codes[2 * part], &codes[2 * part + 1], part
+            block.pixel = &out[part, i // layout[part, 0] * 2, i % layout[part, 0] * 2]
+            block.step_x, block.step_y = 2 * layout[part, 0], 2 * layout[part, 1] * stride
+            memcpy(block.weights, &layout[part, 2], sizeof(block.weights))
     with nogil:
-        for part in range(6):
-            if not build(&codes[part], &tables[part, 0]):
-                with gil:
-                    return False
         bits.held, bits.count, bits.at = 0, 0, &work[0]
         end = bits.at + unstuff(&scan[0], &scan[0] + scan.shape[0], &work[0])
-        for unit in range(across * down):
-            if interval and unit % interval == 0:
-                drop(&bits, bits.count & 7)
-                flat[0] = flat[1] = flat[2] = 0
-            for part in range(3):
-                own, ac = &layout[part, 0], &codes[2 * part + 1]
-                for y in range(unit // across * own[1], (unit // across + 1) * own[1]):
-                    for x in range(unit % across * own[0], (unit % across + 1) * own[0]):
-                        if bits.at > end + 8:
-                            with gil:
-                                return False
-                        entry = peek(&bits, &codes[2 * part])
-                        flat[part] = <short>(flat[part] + value_of(bits.held, entry))
-                        drop(&bits, entry & 63)
-                        low[1] = low[2] = low[4] = k = 0
-                        while k < 63:
-                            entry = peek(&bits, ac)
-                            k += (entry >> 12) + 1
-                            low[min(k, 5)] = value_of(bits.held, entry)
-                            drop(&bits, entry & 63)
-                            if entry < 256:
-                                break
-                        mean, sideways = flat[part] * own[2], low[1] * own[3]
-                        upright, twist = low[2] * own[4], low[4] * own[5]
-                        pixel = &out[part, 2 * y, 2 * x]
-                        pixel[0] = level(mean + sideways + upright + twist)
-                        pixel[1] = level(mean - sideways + upright - twist)
-                        pixel[stride] = level(mean + sideways - upright - twist)
-                        pixel[stride + 1] = level(mean - sideways - upright + twist)
+        for y in range(down):
+            for x in range(across):
+                for i in range(count):
+                    block = &blocks[i]
+                    if bits.at <= end + 16:
+                        read_block(&bits, block, &flat[block.part], block.pixel + x * block.step_x + y * block.step_y, stride)
+                until_restart -= 1
+                if until_restart == 0:
+                    drop(&bits, bits.count & 7)
+                    flat[0] = flat[1] = flat[2] = 0
+                    until_restart = interval
     return 0 <= end - bits.at + (bits.count >> 3) <= 8

@@ -22,7 +22,7 @@ def coherence(image: np.ndarray, least_px: int) -> np.ndarray:
     """The colour coherence vector: per colour, the share in areas of `least_px` or more, and the rest."""
     _check_image(image)
     out = np.zeros((2, COLOUR_BINS), np.float32)
-    _compare.coherence(image, least_px, out, np.empty((2, image.size // 3), np.int32))
+    _compare.coherence(image, least_px, out, np.empty((3, image.size // 3), np.int32))
     return out
 
 
@@ -37,14 +37,15 @@ def histograms(image: np.ndarray) -> np.ndarray:
 def best_shift(before: np.ndarray, after: np.ndarray) -> tuple[int, int, float]:
     """Where the picture `after` lies in `before`, and the mean difference that remains."""
     _check_pair(before, after)
-    return _compare.best_shift(before, after, after.shape[1] * 3 // 8, after.shape[0] // 4)
+    work = np.empty((2, after.size), np.uint8)
+    return _compare.best_shift(before, after, after.shape[1] * 3 // 8, after.shape[0] // 4, work)
 
 
 def match_blocks(before: np.ndarray, after: np.ndarray, shift: tuple[int, int] = (0, 0)) -> np.ndarray:
     """Five maps over the blocks of `after`: difference, difference after motion, texture, dx and dy."""
     _check_pair(before, after)
     out = np.empty((5, after.shape[0] // BLOCK_H, after.shape[1] // BLOCK_W), np.float32)
-    _compare.match_blocks(before, after, *shift, out)
+    _compare.match_blocks(before, after, *shift, out, np.empty((*after.shape[::-1], BLOCK_W), np.uint8))
     return out
 
 

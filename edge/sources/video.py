@@ -46,7 +46,7 @@ class VideoDecoder:
         self._shortcuts = large and not in_full and self._codec.name in ("h264", "hevc", "mpeg2video")
         self._codec.thread_count = 1
         if self._shortcuts:
-            self._codec.options = {"skip_loop_filter": "all"}
+            self._codec.options = {"skip_loop_filter": "all", "flags2": "+fast"}
         if hardware and self._codec.name == "h264":
             self._use_hardware()
         self._waiting: list[float] = []

@@ -17,7 +17,7 @@ log = logging.getLogger(__name__)
 # A still has no later frame to fall back on, so it is searched in finer detail.
 STILL_HEIGHT_PX = 400
 # Searches saved up in wide shots are spent on every frame of the close shot that follows.
-_SAVED_S = 3.0
+_SAVED_S = 4.0
 # The view can be wrong, so other shots get a look now and then.
 _GLANCE_S = 0.8
 _HOPELESS_S = 60.0
