@@ -8,13 +8,15 @@ from edge.audio.model import BOUNDARY, STEP_S, Hearing
 from edge.events import AUDIO_LABELS, Audio
 
 # A boundary is settled once this much has been heard after it, and is never placed further back.
-_SETTLED_STEPS, _OLDEST_STEPS = 15, 20
+_SETTLED_STEPS, _OLDEST_STEPS, _SHORTEST_STEPS = 15, 20, 5
 # Nats for changing class; the model's own belief in a boundary at that step pays towards it.
 _CHANGE_COST = -5.0
 _BOUNDARY_WORTH = 4.0
 _FLOOR = 0.1
 # With no boundary to be heard, another class must lead in this many hearings on end.
 _LEAST_BOUNDARY_LOGIT, _PATIENCE = -5.0, 7
+# Commentary counts from its first words, and outlasts its pauses.
+_OWN_PATIENCE = {("noise", "speech_noise"): 2, ("speech_noise", "noise"): 16}
 
 
 class Segmenter:
@@ -38,12 +40,14 @@ class Segmenter:
             gain = evidence[:, label] - evidence[:, self._label] + _BOUNDARY_WORTH * boundary
             start = int(gain.argmax())
             is_heard = boundary[start] > _LEAST_BOUNDARY_LOGIT and gain[start] > _CHANGE_COST
-            if not self._doubts or not (is_heard or self._doubts >= _PATIENCE):
+            patience = _OWN_PATIENCE.get((AUDIO_LABELS[self._label], AUDIO_LABELS[label]), _PATIENCE)
+            if not self._doubts or not (is_heard or self._doubts >= patience):
                 return
             if steps - start < _SETTLED_STEPS and not final:
                 return
         t = origin_t if self._label is None else origin_t + (hearing.end_step - steps + start) * STEP_S
-        self._label, self._since_step, self._doubts = label, hearing.end_step - steps + start + 1, 0
+        self._label, self._doubts = label, 0
+        self._since_step = hearing.end_step - steps + start + _SHORTEST_STEPS
         yield Audio(
             t=t, label=AUDIO_LABELS[label], confidence=round(float(memberships[start:, label].mean()), 3)
         )

@@ -1,6 +1,7 @@
 """The `touchline` command. Errors become messages and exit codes here, and nowhere else."""
 
 import argparse
+import io
 import logging
 import os
 import signal
@@ -45,6 +46,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     # The matrices are tiny; a pool of BLAS threads would only spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     set_up_logging()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
     try:
         options = make_parser().parse_args(arguments)
         status = options.main(options) or 0

@@ -24,7 +24,7 @@ _KIT_COLOURS = {
 
 def shirt_number(text: str) -> str | None:
     """`#4`, `04` and `4,0` are all 4, but `00` is not 0."""
-    found = _NUMBER.fullmatch(text.strip())
+    found = _NUMBER.fullmatch(plain(text).strip())
     return found and ("00" if found[1] == "00" else str(int(found[1])))
 
 
@@ -65,7 +65,7 @@ def parse_roster(data: bytes, name: str) -> tuple[Team, ...]:
     for place, cells in rows:
         # A team's name is often typed once, or in a merged cell, above the rest of its players.
         team = cells.get("team") or team
-        squads.setdefault(plain(team), []).append((place, cells | {"team": team}))
+        squads.setdefault(plain(team).replace(".", ""), []).append((place, cells | {"team": team}))
     teams = (_team(squad, name) for squad in squads.values())
     return tuple(made for made in teams if made.players)
 

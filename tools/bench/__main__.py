@@ -9,7 +9,7 @@ from edge.sources.files import duration_s
 from tools.bench.feeds import CODINGS, feed
 from tools.peers import TOUCHLINE
 
-_ROUNDS = 3
+_ROUNDS, _HEADLINES = 3, list(CODINGS)[:2]
 
 
 def cost(command: Sequence[object]) -> tuple[float, float]:
@@ -33,7 +33,9 @@ def main() -> None:
             [*decode, "-f", "null", "-"],
         ]
         # In turns, and the best of each, so that a busy moment favours nobody.
-        rounds = [[cost(command) for command in commands] for _ in range(_ROUNDS)]
+        rounds = [
+            [cost(command) for command in commands] for _ in range(_ROUNDS if name in _HEADLINES else 1)
+        ]
         (ours_s, peak_mb), *others = map(min, zip(*rounds, strict=True))
         ratios = " | ".join(f"{cpu_s / ours_s:.2f}" for cpu_s, _ in others)
         print(

@@ -10,12 +10,12 @@ _H264, _MJPEG = "-c:v libx264 -b:v 6M -g 50", "-c:v mjpeg -q:v 4 -pix_fmt yuvj42
 CODINGS = {
     "H.264 1080p25": _H264,
     "MJPEG 1080p25": _MJPEG,
-    "H.264 1080p25, no B-frames": f"{_H264} -bf 0",
-    "H.264 1080p50": f"{_H264} -preset veryfast -r 50 -t 30",
-    "H.264 720p25": "-c:v libx264 -preset veryfast -b:v 3M -g 50 -s 1280x720",
-    "H.264 576p25": "-c:v libx264 -preset veryfast -b:v 1500k -g 50 -s 720x576",
-    "H.264 2160p25": "-c:v libx264 -preset veryfast -b:v 20M -g 50 -s 3840x2160 -t 15",
-    "HEVC 1080p25": "-c:v libx265 -preset ultrafast -b:v 4M -g 50 -x265-params log-level=none -t 30",
+    "H.264 1080p25, no B-frames": f"{_H264} -preset veryfast -bf 0 -t 30",
+    "H.264 1080p50": f"{_H264} -preset veryfast -r 50 -t 20",
+    "H.264 720p25": "-c:v libx264 -preset veryfast -b:v 3M -g 50 -s 1280x720 -t 30",
+    "H.264 576p25": "-c:v libx264 -preset veryfast -b:v 1500k -g 50 -s 720x576 -t 30",
+    "H.264 2160p25": "-c:v libx264 -preset veryfast -b:v 20M -g 50 -s 3840x2160 -t 10",
+    "HEVC 1080p25": "-c:v libx265 -preset ultrafast -b:v 4M -g 50 -x265-params log-level=none -t 20",
     "YUYV 720p25": "-c:v rawvideo -pix_fmt yuyv422 -s 1280x720 -t 30",
     "H.264 1080p25, 5 s": f"{_H264} -t 5",
 }

@@ -1,0 +1,146 @@
+"""Delays, load and memory of a live run, and the cost of the other jobs: `python -m tools.bench.live`."""
+
+import asyncio
+import json
+import os
+import signal
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from datetime import datetime
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+from urllib.request import urlopen
+
+import aiohttp
+import numpy as np
+
+from edge.config import load_settings
+from edge.demo.match import write_match
+from edge.outputs.cards import CardPainter
+from edge.state import Card, State
+from tools.bench.__main__ import cost
+from tools.bench.feeds import feed
+from tools.corpus import CORPUS
+from tools.peers import TOUCHLINE, Box, Subscriber, mosquitto, until
+
+_VIEWERS = 200
+
+
+def _decided_s(event: dict[str, Any]) -> float:
+    return datetime.fromisoformat(event["utc"].replace("Z", "+00:00")).timestamp()
+
+
+def _stats(box: Box) -> dict[str, Any]:
+    with urlopen(f"{box.url}/api/stats") as reply:
+        return json.load(reply)
+
+
+def _time_cards(box: Box, shown_s: dict[str, float]) -> None:
+    with urlopen(f"{box.url}/api/state?live") as stream:
+        for line in iter(stream.readline, b""):
+            for card in json.loads(line[5:])["players"] if line.startswith(b"data:") else ():
+                shown_s.setdefault(card["id"], time.time())
+
+
+def defaults(folder: Path) -> Iterator[str]:
+    for name in ("H.264 1080p25", "MJPEG 1080p25"):
+        with mosquitto(folder) as broker, Subscriber(broker.port) as ears:
+            began_s, to_wall_s = time.time(), time.time() - time.monotonic()
+            with Box(folder, feed(name), "--mqtt", f"127.0.0.1:{broker.port}") as box:
+                box.end()
+        stats, zero_s = ears.events("/stats"), _decided_s(box.events[0]) - box.events[0]["t"]
+        cuts = [
+            (m.timestamp, json.loads(m.payload)) for m in ears.messages if m.topic.endswith("/transition")
+        ]
+        delays = [at_s + to_wall_s - zero_s - cut["t"] for at_s, cut in cuts if cut["kind"] == "cut"]
+        yield (
+            f"run on {name}: first event after {_decided_s(box.events[0]) - began_s:.2f} s; "
+            f"{np.mean([one['cpu_percent'] for one in stats]):.0f}% of a core; "
+            f"{max(one['memory_mb'] for one in stats):.0f} MB; {stats[-1]['frames_shed']} frames shed; "
+            f"{len(delays)} cuts reached MQTT, 95% within {1000 * np.percentile(delays, 95):.0f} ms"
+        )
+
+
+async def _viewer(url: str, number: int) -> None:
+    connector = aiohttp.TCPConnector(local_addr=(f"127.0.1.{number + 1}", 0))
+    async with aiohttp.ClientSession(connector=connector) as phone, phone.get(f"{url}/api/state?live"):
+        for _ in range(40):
+            await (await phone.post(f"{url}/api/react", json={"emoji": "👏"})).read()
+            await asyncio.sleep(0.5)
+
+
+def viewers(folder: Path) -> Iterator[str]:
+    async def crowd() -> None:
+        await asyncio.gather(*(_viewer(box.url, number) for number in range(_VIEWERS)))
+
+    shown_s: dict[str, float] = {}
+    with Box(folder, write_match(folder)[0]) as box:
+        box.wait_for("status")
+        threading.Thread(target=_time_cards, args=(box, shown_s), daemon=True).start()
+        asyncio.run(crowd())
+        shed, count = _stats(box)["frames_shed"], sum(event["count"] for event in box.all("reaction"))
+        box.end(signal.SIGTERM)
+    delay_s = max(shown_s[p["id"]] - _decided_s(p) for p in box.all("player") if p["id"] in shown_s)
+    yield f"{_VIEWERS} viewers sent {count} reactions: {shed} frames shed; names streamed in {1000 * delay_s:.0f} ms"
+
+
+def fifth_of_a_core(folder: Path) -> Iterator[str]:
+    """One busy loop, weighted by the scheduler at four times each thread of the run."""
+    pin = ["taskset", "--all-tasks", "--pid", "--cpu-list", "0"]
+    with Box(folder, feed("MJPEG 1080p25")) as box:
+        until(lambda: box.events and _stats(box))
+        with subprocess.Popen([sys.executable, "-c", "while True: pass"]) as load:
+            for process in (load, box.process):
+                subprocess.run([*pin, str(process.pid)], check=True, capture_output=True)
+            for thread in os.listdir(f"/proc/{box.process.pid}/task"):
+                os.setpriority(os.PRIO_PROCESS, int(thread), os.getpriority(os.PRIO_PROCESS, load.pid) + 6)
+            box.wait_for("excitement", t=55)
+            load.kill()
+        stats = _stats(box)
+    yield f"on a fifth of a core: {stats['frames_shed']} frames shed, {box.log.count('too slow')} cuts in effort"
+
+
+def display(folder: Path) -> Iterator[str]:
+    image, painter = np.zeros((1080, 1920, 3), np.uint8), CardPainter(load_settings().display)
+    state = State(cards=tuple(Card(name, "10", name * 12, "Reds", None) for name in "ABCD"))
+    began_s = time.process_time()
+    for frame in range(1000):
+        painter.paint(image, state, frame / 25)
+    yield f"drawing four cards: {time.process_time() - began_s:.2f} ms a frame"
+    command = "Xvfb -displayfd 1 -nolisten tcp -screen 0 1920x1080x24"
+    with subprocess.Popen(command.split(), stdout=subprocess.PIPE, text=True) as screen:
+        assert screen.stdout
+        env = os.environ | {"DISPLAY": f":{screen.stdout.readline().strip()}", "SDL_AUDIODRIVER": "dummy"}
+        with Box(folder, feed("MJPEG 1080p25"), "--display", env=env) as box:
+            stats = [_stats(box) for t in range(2, 14) if box.wait_for("excitement", t=t)]
+        screen.terminate()
+    yield f"MJPEG 1080p25 with the display on: {np.mean([one['cpu_percent'] for one in stats]):.0f}% of a core"
+
+
+def jobs(folder: Path) -> Iterator[str]:
+    chat, events = folder / "chat.csv", folder / "match.jsonl"
+    chat.write_text("seconds,text\n" + "".join(f"{i / 10},what a game {i % 97}\n" for i in range(108_000)))
+    video, roster, _ = write_match(folder)
+    once = subprocess.check_output([*TOUCHLINE, "analyze", video, "--roster", roster]).splitlines()
+    with events.open("w") as file:
+        for turn, event in ((turn, json.loads(line)) for turn in range(360) for line in once):
+            times = {key: event[key] + 30 * turn for key in event.keys() & {"t", "end"}}
+            ids = {key: f"{event[key]}-{turn}" for key in event.keys() & {"id", "target"}}
+            print(json.dumps(event | times | ids), file=file)
+    for title, arguments in (
+        ("three hours of chat, ten messages a second", ["analyze", "--chat", chat]),
+        *((f"a three-hour {form}", ["export", events, "--format", form]) for form in ("csv", "otio", "html")),
+        ("1,000 stills", ["analyze", *sorted(CORPUS.glob("sports/*/*.jpg"))[:1000]]),
+    ):
+        yield f"{title}: {cost([*TOUCHLINE, *arguments])[0]:.1f} s of CPU"
+
+
+if __name__ == "__main__":
+    for measure in (defaults, viewers, fifth_of_a_core, display, jobs):
+        if measure.__name__ in (sys.argv[1:] or [measure.__name__]):
+            with TemporaryDirectory() as scratch:
+                print(*measure(Path(scratch)), sep="\n", flush=True)
