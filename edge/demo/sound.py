@@ -37,8 +37,8 @@ def voice(rng: np.random.Generator, thrill: np.ndarray) -> np.ndarray:
     phase = 2 * np.pi * np.cumsum(pitch_hz) / SAMPLE_RATE
     formants = [glide(column)[::40, None] for column in _VOWELS[rng.integers(5, size=count)].T]
     hertz = pitch_hz[::40, None] * np.arange(1, 25)
-    gains = sum(1 / (1 + ((hertz - formant) / 90) ** 2) for formant in formants) + 40 / hertz
-    gains *= (hertz < 5000) * (300 / hertz) ** (0.7 - 0.7 * thrill[::40, None])
+    gains = sum(1 / (1 + ((hertz - formant) / (60 + formant / 20)) ** 2) for formant in formants) + 40 / hertz
+    gains *= (hertz < 5000) * (300 / hertz) ** (0.7 - 0.4 * thrill[::40, None])
     vowels = sum(gain.repeat(40)[: len(phase)] * np.sin(phase * k) for k, gain in enumerate(gains.T, 1))
     hiss = _band(rng, len(thrill), 5000, 0.7) * (within < 0.2) * (rng.random(count) < 0.4)[syllable]
     spoken = rng.random(count)[syllable] > 0.2 * (1 - thrill)

@@ -25,7 +25,7 @@ from edge.state import Card, State
 from tools.bench.__main__ import cost
 from tools.bench.feeds import feed
 from tools.corpus import CORPUS
-from tools.peers import TOUCHLINE, Box, Subscriber, mosquitto, until
+from tools.peers import TOUCHLINE, Box, Subscriber, mediamtx, mosquitto, until
 
 _VIEWERS = 200
 
@@ -88,6 +88,25 @@ def viewers(folder: Path) -> Iterator[str]:
     yield f"{_VIEWERS} viewers sent {count} reactions: {shed} frames shed; names streamed in {1000 * delay_s:.0f} ms"
 
 
+def outage(folder: Path) -> Iterator[str]:
+    video = write_match(folder)[0]
+    with mediamtx(folder) as server, Box(folder, url := f"rtsp://127.0.0.1:{server.port}/cam") as box:
+        box.wait_for("status", state="down")
+        send = f"ffmpeg -v quiet -nostdin -re -i {video} -c copy -f rtsp -rtsp_transport tcp {url}"
+        with subprocess.Popen(send.split()) as camera:
+            times_s = [time.monotonic()]
+            box.wait_for("view")
+            times_s.append(time.monotonic())
+            server.process.send_signal(signal.SIGSTOP)
+            box.wait_for("status", 2, state="down")
+            times_s.append(time.monotonic())
+            box.end(signal.SIGTERM)
+            times_s.append(time.monotonic())
+            camera.kill()
+    up_s, down_s, exit_s = np.diff(times_s)
+    yield f"a stream: analysed after {up_s:.1f} s, down after {down_s:.1f} s; SIGTERM takes {exit_s:.1f} s"
+
+
 def fifth_of_a_core(folder: Path) -> Iterator[str]:
     """One busy loop, weighted by the scheduler at four times each thread of the run."""
     pin = ["taskset", "--all-tasks", "--pid", "--cpu-list", "0"]
@@ -140,7 +159,7 @@ def jobs(folder: Path) -> Iterator[str]:
 
 
 if __name__ == "__main__":
-    for measure in (defaults, viewers, fifth_of_a_core, display, jobs):
+    for measure in (defaults, viewers, outage, fifth_of_a_core, display, jobs):
         if measure.__name__ in (sys.argv[1:] or [measure.__name__]):
             with TemporaryDirectory() as scratch:
                 print(*measure(Path(scratch)), sep="\n", flush=True)

@@ -6,7 +6,13 @@ from pathlib import Path
 
 import cv2
 
+from edge.config import load_settings
 from edge.events import Player
+from edge.loop import Pipeline
+from edge.match.desk import Rosters
+from edge.sources.container import Wants
+from edge.sources.files import read_recording
+from edge.wiring import Wiring
 from tools.corpus import CORPUS, Row, fold, is_held_out, rows
 from tools.evaluate.scores import Tally, events_of
 
@@ -50,17 +56,32 @@ def _by_height(found: Mapping[Path, list[Player]], labels: Mapping[Path, list[Ro
     yield from (f"from {least} px high: {tally}" for least, tally in tallies.items())
 
 
+def _when_sent(path: Path, wiring: Wiring) -> Iterator[tuple[Player, float]]:
+    """Each event, with the time of the frame that had just arrived."""
+    pipeline = Pipeline([make() for make in wiring.stages(Rosters(), live=True)])
+    for item in read_recording([str(path)], Wants(sound=False)):
+        yield from ((out, item.t) for out in pipeline.push(item) if isinstance(out, Player))
+
+
 def _clips() -> Iterator[str]:
     sources = {CORPUS / "clips" / row["file"]: row for row in rows("clips/sources.csv")}
-    found = events_of(Player, list(sources))
+    wiring = Wiring(load_settings(), {"player"})
+    found = {path: list(_when_sent(path, wiring)) for path in sources}
     for title, held_out in (("clips never trained on", True), ("clips trained on", False)):
         own = {path: found[path] for path, row in sources.items() if is_held_out(row) == held_out}
         firsts: dict[tuple[Path, str], float] = {}
         for row in reversed(rows("clips/numbers.csv")):
             if (path := CORPUS / "clips" / row["file"]) in own:
                 firsts[path, row["number"]] = float(row["start_s"])
-        hits = sum(any(player.number == number for player in own[path]) for path, number in firsts)
-        yield f"{title}: {hits} of {len(firsts)} numbers, in {sum(map(len, own.values()))} events"
+        delays_s = [
+            min(sent) - legible_t
+            for (path, number), legible_t in firsts.items()
+            if (sent := [t for player, t in own[path] if player.number == number])
+        ]
+        yield (
+            f"{title}: {len(delays_s)} of {len(firsts)} numbers, {sum(d <= 0.4 for d in delays_s)} of them "
+            f"within 400 ms, in {sum(map(len, own.values()))} events"
+        )
     bare = [path for path, row in sources.items() if row["sport"] in ("none", "tennis", "water_sports")]
     bare += [path for path, row in sources.items() if row["sport"] in ("snowboard", "cycling", "motorsport")]
     yield f"{sum(len(found[path]) for path in bare)} events in the {len(bare)} clips with no numbered shirts"
