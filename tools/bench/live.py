@@ -85,7 +85,7 @@ def viewers(folder: Path) -> Iterator[str]:
         shed, count = _stats(box)["frames_shed"], sum(event["count"] for event in box.all("reaction"))
         box.end(signal.SIGTERM)
     delay_s = max(shown_s[p["id"]] - _decided_s(p) for p in box.all("player") if p["id"] in shown_s)
-    yield f"{_VIEWERS} viewers sent {count} reactions: {shed} frames shed; names streamed in {1000 * delay_s:.0f} ms"
+    yield f"{_VIEWERS} viewers, {count} reactions: {shed} frames shed; names out in {1000 * delay_s:.0f} ms"
 
 
 def outage(folder: Path) -> Iterator[str]:
@@ -120,7 +120,7 @@ def fifth_of_a_core(folder: Path) -> Iterator[str]:
             box.wait_for("excitement", t=55)
             load.kill()
         stats = _stats(box)
-    yield f"on a fifth of a core: {stats['frames_shed']} frames shed, {box.log.count('too slow')} cuts in effort"
+    yield f"a fifth of a core: {stats['frames_shed']} frames shed, {box.log.count('too slow')} slowdowns"
 
 
 def display(folder: Path) -> Iterator[str]:
@@ -137,7 +137,7 @@ def display(folder: Path) -> Iterator[str]:
         with Box(folder, feed("MJPEG 1080p25"), "--display", env=env) as box:
             stats = [_stats(box) for t in range(2, 14) if box.wait_for("excitement", t=t)]
         screen.terminate()
-    yield f"MJPEG 1080p25 with the display on: {np.mean([one['cpu_percent'] for one in stats]):.0f}% of a core"
+    yield f"MJPEG 1080p25 on the display: {np.mean([one['cpu_percent'] for one in stats]):.0f}% of a core"
 
 
 def jobs(folder: Path) -> Iterator[str]:

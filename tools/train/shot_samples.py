@@ -213,6 +213,8 @@ def sample(sport: str = "") -> tuple[np.ndarray, int, int, np.ndarray | None]:
     window = (
         _window_on_person(example) if kind == "people" else _any_window(0.78 if example.picture.view else 0.6)
     )
+    if sport and len(example.people) and chance(0.4):
+        window = _window_on_person(example)
     if pool == "everyday":
         window = _any_window(0.35)
     view, sport = example.picture.view or _framing(example, window), example.sport

@@ -13,7 +13,7 @@ from edge.wiring import DESCRIPTORS, Wiring
 from tools.corpus import MODELS
 from tools.train.shot_samples import sample
 
-_EXAMPLES = dict.fromkeys(SPORTS, 450) | {"football": 900, "other": 1500}
+_EXAMPLES = dict.fromkeys(SPORTS, 450) | {"football": 1400, "basketball": 700, "other": 2000}
 
 
 def examples() -> tuple[np.ndarray, np.ndarray]:
