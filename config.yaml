@@ -19,7 +19,7 @@ source:
   hardware_decoder: true   # use the board's H.264 decoder if it opens
 
 players:
-  min_confidence: 0.8      # a number less sure than this is not reported
+  min_confidence: 0.7      # a number less sure than this is not reported
   searches_per_s: 4.0      # the average budget of searched frames; bursts may be faster
   search_height_px: 270    # the top of the pyramid for video; numbers under 9 px there are missed
   strategy: strided        # where to look in close shots: full, strided, motion, kit or learned

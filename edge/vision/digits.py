@@ -32,6 +32,9 @@ class Reading:
     shirt: np.ndarray
     """YCrCb samples of the cloth around the digits."""
 
+    def belief_in(self, number: str) -> float:
+        return self.legible * self.certainty * (self.number == number)
+
 
 class DigitModel:
     def __init__(self, folder: Path) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from statistics import fmean
 
 import av
 
@@ -21,7 +22,11 @@ _MOST_READS = 8
 _LEAST_READING = 0.25
 _WORTH_A_LOOK, _CLEAR = 0.2, 0.9
 # In video one frame alone must be very clear; otherwise a second must agree.
-_SURE_AT_ONCE = 0.95
+_SURE_AT_ONCE = 0.93
+# Video offers many chances to err, so each reading counts for less than a still's.
+_VIDEO_DOUBT = 1.5
+# Boards and goal frames are misread alike in every frame, so the finder must once have seen a shirt.
+_LOOKS_WORN = 0.65
 _RECHECK_S = 0.6
 _LOST_S, _LOST_IN_WIDE_S = 1.2, 3.0
 # A number that neither team has needs this many times the evidence.
@@ -100,15 +105,19 @@ class PlayerAnalyzer(Analyzer):
         """Read what the finder found, and say how likely it is that a player wears that number."""
         reading = self._digits.read(frame.picture, item.box, glance=True)
         # A JPEG is decoded in full only for what looks like a number, and is not yet clear.
-        glance = not frame.picture.is_lazy or not _WORTH_A_LOOK < reading.legible * reading.certainty < _CLEAR
+        glance = not frame.picture.is_lazy or not _WORTH_A_LOOK < reading.belief_in(reading.number) < _CLEAR
         if not glance:
             reading = self._digits.read(frame.picture, item.box)
         if reading.legible < 0.1 or _may_be_cut_off(item.box, reading.number, frame):
             return reading, 0.0
-        # A wider look shows a missed second digit or the rest of a word, and must agree.
-        second = self._digits.read(frame.picture, item.box, zoom=0.85, glance=glance)
-        agreement = second.legible * second.certainty * (second.number == reading.number)
-        return reading, (reading.legible * reading.certainty + agreement) / 2 * min(1.0, 0.45 + item.score)
+        # A wider look shows a missed second digit or the rest of a word; a closer one settles a doubt.
+        beliefs = [reading.belief_in(reading.number)]
+        for zoom in (0.85, 1.15):
+            if zoom < 1 or _LEAST_READING < fmean(beliefs) < _CLEAR:
+                beliefs.append(
+                    self._digits.read(frame.picture, item.box, zoom, glance).belief_in(reading.number)
+                )
+        return reading, fmean(beliefs) * min(1.0, 0.65 + item.score / 2)
 
     def _read(self, track: Track, item: Found, frame: Frame) -> Iterator[Player | PlayerLeft]:
         reading, confidence = self.confidence(item, frame)
@@ -117,12 +126,15 @@ class PlayerAnalyzer(Analyzer):
         if not track.votes:
             track.first_t, track.first_frame = frame.t, frame.index
         track.seen_t = track.read_t = frame.t
-        track.vote(reading.number, confidence)
+        track.vote(reading.number, confidence if frame.is_still else confidence**_VIDEO_DOUBT)
+        track.best_score = max(track.best_score, item.score)
         number, confidence = track.verdict()
         doubt = (1 - confidence) ** (1 / _UNLISTED_DOUBT if self._namer.is_listed(number) is False else 1)
         repeated = (
             frame.is_still or track.sightings[number] > 1 or (doubt < 1 - _SURE_AT_ONCE and len(number) == 2)
         )
+        if not frame.is_still and track.best_score < _LOOKS_WORN:
+            return
         if number != reading.number or doubt > 1 - self._settings.min_confidence or not repeated:
             return
         if track.player and track.player.number == number:

@@ -24,9 +24,11 @@ class Track:
     first_frame: int
     seen_t: float
     read_t: float = -math.inf
-    votes: Counter[str] = field(default_factory=Counter)
+    best_score: float = 0.0
+    votes: dict[str, float] = field(default_factory=dict)
     """For each number, minus the log of the chance that all of its readings were wrong."""
     sightings: Counter[str] = field(default_factory=Counter)
+    best: dict[str, float] = field(default_factory=dict)
     player: Player | None = None
 
     def distance(self, box: Box, t: float, aspect: float) -> float:
@@ -39,13 +41,14 @@ class Track:
     def vote(self, number: str, confidence: float) -> None:
         for other in self.votes:
             if other != number and not is_part_of(number, other):
-                self.votes[other] *= _FADE  # type: ignore[assignment]
+                self.votes[other] *= _FADE
         worth = _REPEAT_WORTH if self.sightings[number] else 1
-        self.votes[number] -= worth * math.log1p(-min(confidence, 0.999))  # type: ignore[assignment]
+        self.votes[number] = self.votes.get(number, 0) - worth * math.log1p(-min(confidence, 0.999))
         self.sightings[number] += 1
+        self.best[number] = max(self.best.get(number, 0), confidence)
 
     def verdict(self) -> tuple[str, float]:
-        """The leading number, and how sure it is given its rivals."""
+        """The leading number, and how sure it is given its rivals: never more than its best reading."""
         # A player turning shows one digit of two, so the whole number outranks its part.
         whole = {
             n: vote
@@ -54,4 +57,5 @@ class Track:
         }
         number = max(whole, key=whole.__getitem__, default="")
         against = sum(vote for other, vote in whole.items() if other != number)
-        return number, -math.expm1(-max(whole.get(number, 0) - against, 0))
+        sureness = -math.expm1(-max(whole.get(number, 0) - against, 0))
+        return number, min(sureness, self.best.get(number, 0))

@@ -1,6 +1,6 @@
 """Trains the finder and the digit model.
 
-python -m tools.train.numbers            # both, with a round of mining in between
+python -m tools.train.numbers            # both, with rounds of mining in between
 python -m tools.train.numbers finder 20  # one step, for so many CPU minutes
 """
 
@@ -145,10 +145,13 @@ def main() -> None:
     if sys.argv[1:]:
         steps[sys.argv[1]](float(sys.argv[2]))
         return
-    for minutes in (8, 25):
-        train_finder(minutes)
-        train_digits(minutes)
-        mine()
+    train_finder(6)
+    train_digits(6)
+    mine()
+    train_digits(20)
+    mine()
+    train_finder(16)
+    train_digits(28)
 
 
 if __name__ == "__main__":
