@@ -43,7 +43,8 @@ class Network:
         ]
 
     def _prepare(self, shape: tuple[int, ...]) -> _Sized:
-        from ai_edge_litert.interpreter import Interpreter
+        with quiet_libraries():
+            from ai_edge_litert.interpreter import Interpreter
 
         interpreter = Interpreter(model_content=self._model, num_threads=1)
         input_index = interpreter.get_input_details()[0]["index"]
