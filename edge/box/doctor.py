@@ -87,7 +87,11 @@ def _source(settings: Settings) -> str:
     from edge.sources.openers import opener_for
 
     if not settings.source.video or settings.source.listen:
-        return "waits to be pushed to" if settings.source.listen else "the first camera"
+        return (
+            "waits to be pushed to"
+            if settings.source.listen
+            else "none is set, so run takes the first camera"
+        )
     try:
         with opener_for(settings.source).open() as container:
             codecs = [stream.codec_context for stream in container.streams if stream.codec_context]

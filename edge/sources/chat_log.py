@@ -3,6 +3,7 @@
 import csv
 import gzip
 import io
+import logging
 import math
 import re
 import zlib
@@ -14,6 +15,8 @@ import msgspec
 from edge.errors import InputError
 from edge.files import as_text, read_limited
 from edge.media import Chat, Tick
+
+log = logging.getLogger(__name__)
 
 LIMIT_MB = 500
 LONGEST_S = 7 * 24 * 3600
@@ -60,6 +63,8 @@ def read_chat(path: str, offset_s: float = 0) -> list[Chat]:
     offset_s -= messages[0][0] if messages[0][0] > _EPOCH_S else 0
     if messages[-1][0] + offset_s > LONGEST_S:
         raise InputError(f"the chat log {path} runs for over a week. Give its times in seconds")
+    if messages[-1][0] + offset_s < 0:
+        log.warning("every message in %s comes before the recording begins. Check chat.offset_s", path)
     return [Chat(t + offset_s, text) for t, text in messages if t + offset_s >= 0]
 
 
