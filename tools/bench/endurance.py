@@ -116,10 +116,11 @@ def soak(folder: Path, video: Path, hours: float) -> float:
 def main() -> None:
     with TemporaryDirectory() as first, TemporaryDirectory() as second, TemporaryDirectory() as third:
         video = write_match(Path(first))[0]
+        # First, so that memory freed from the other two cannot hide its growth.
+        print(f"six hours grew memory by {soak(Path(third), video, 6):.1f} MB", flush=True)
         print(kills(Path(first), video, 100), flush=True)
         # A stream that never comes keeps the run alive for as long as the backlog takes.
         print(backlog(Path(second), f"udp://127.0.0.1:{free_port()}", 100_000), flush=True)
-        print(f"six hours grew memory by {soak(Path(third), video, 6):.1f} MB")
 
 
 if __name__ == "__main__":
