@@ -2,6 +2,7 @@
 
 import argparse
 import logging
+import os
 import re
 import signal
 import sys
@@ -34,7 +35,8 @@ class _Formatter(logging.Formatter):
 
 
 def set_up_logging() -> None:
-    handler = logging.StreamHandler()
+    # A copy of stderr, since the real one is shut for a moment while a noisy library starts.
+    handler = logging.StreamHandler(os.fdopen(os.dup(2), "w", errors="backslashreplace"))
     handler.setFormatter(_Formatter())
     logging.getLogger().handlers = [handler]
     logging.getLogger("edge").setLevel(logging.INFO)

@@ -16,6 +16,8 @@ from edge.media import Picture
 CELL_PX = 16
 SMALLEST_PX = 9
 _MOST_HITS = 120
+# As a share of the picture's height.
+_LARGE = 0.1
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,10 @@ class Finder:
             yield Found(self._labels[kind], box, 1 / (1 + np.e ** -float(logits[row, column, kind])))
 
 
+def _area(hit: Found) -> float:
+    return hit.box[2] * hit.box[3]
+
+
 def group(hits: list[Found]) -> list[Found]:
     """One object for each set of overlapping hits: their weighted mean box, and their best score."""
     groups: list[list[Found]] = []
@@ -73,7 +79,10 @@ def group(hits: list[Found]) -> list[Found]:
             groups.append([hit])
     found = []
     for members in groups:
-        weights = [member.score**2 for member in members]
+        # A level that is too fine sees one digit of a large number, so size counts beside score.
+        is_large = members[0].box[3] > _LARGE
+        whole = max(members, key=lambda member: member.score * _area(member) ** (0.3 * is_large))
+        weights = [member.score**2 * (0.6 < _area(member) / _area(whole) < 1.7) for member in members]
         x, y, w, h = (
             sum(m.box[i] * weight for m, weight in zip(members, weights, strict=True)) / sum(weights)
             for i in range(4)

@@ -61,6 +61,7 @@ def _when_sent(path: Path, wiring: Wiring) -> Iterator[tuple[Player, float]]:
     pipeline = Pipeline([make() for make in wiring.stages(Rosters(), live=True)])
     for item in read_recording([str(path)], Wants(sound=False)):
         yield from ((out, item.t) for out in pipeline.push(item) if isinstance(out, Player))
+    yield from ((out, item.t) for out in pipeline.flush() if isinstance(out, Player))
 
 
 def _clips() -> Iterator[str]:
