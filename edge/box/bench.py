@@ -1,7 +1,7 @@
 """Times each stage on a drawn match, and judges which inputs this board can keep up with."""
 
 import time
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -43,19 +43,19 @@ _COMFORTABLE, _POSSIBLE = 0.6, 0.95
 class TimedPipeline(Pipeline):
     def __init__(self, analyzers: list[Analyzer]) -> None:
         super().__init__(analyzers)
-        self.costs_s: Counter[str] = Counter()
+        self.costs_s: defaultdict[str, float] = defaultdict(float)
 
     def _results(self, index: int, item: object | None) -> Iterable[object]:
         name = _STAGES.get(type(self._analyzers[index]).__name__, "highlights")
         began_s = time.thread_time()
         for result in super()._results(index, item):
-            self.costs_s[name] += time.thread_time() - began_s  # type: ignore[assignment]
+            self.costs_s[name] += time.thread_time() - began_s
             yield result
             began_s = time.thread_time()
-        self.costs_s[name] += time.thread_time() - began_s  # type: ignore[assignment]
+        self.costs_s[name] += time.thread_time() - began_s
 
 
-def _pipeline(wiring: Wiring) -> TimedPipeline:
+def timed_pipeline(wiring: Wiring) -> TimedPipeline:
     return TimedPipeline([make() for make in wiring.stages(Rosters(), live=True)])
 
 
@@ -102,8 +102,8 @@ def _decode_cost_s(path: Path) -> float:
 
 def report(settings: Settings) -> Iterator[str]:
     wiring = Wiring(settings)
-    list(_pipeline(wiring).push(Frame(0, 0, Picture.of_bgr(draw_shot(SHOTS[1], 0)), is_still=True)))
-    pipeline = _pipeline(wiring)
+    list(timed_pipeline(wiring).push(Frame(0, 0, Picture.of_bgr(draw_shot(SHOTS[1], 0)), is_still=True)))
+    pipeline = timed_pipeline(wiring)
     frames = sum(isinstance(item, Frame) for item in pipeline.run_through(_match()))
     yield f"{'Stage':<14}ms of CPU for each frame of a {_FPS} fps feed"
     yield from (f"{name:<14}{1000 * cost_s / frames:5.2f}" for name, cost_s in pipeline.costs_s.items())

@@ -1,20 +1,22 @@
 """Speed against recall for each search strategy, and the finder's recall of its teacher's faces."""
 
 import json
-import time
 from collections.abc import Iterator
 
 import cv2
 
-from edge import analyze
+from edge.box.bench import timed_pipeline
+from edge.config import load_settings
 from edge.events import Player
 from edge.files import MODELS
 from edge.media import Frame, Picture, Shot
-from edge.sources.files import duration_s
+from edge.sources.container import Wants
+from edge.sources.files import duration_s, read_recording
 from edge.vision.finder import overlap
 from edge.vision.players import load_finder
 from edge.vision.search import STILL_HEIGHT_PX
 from edge.vision.strategies import STRATEGIES, Full
+from edge.wiring import Wiring
 from tools.corpus import CORPUS, cached, rows
 
 
@@ -33,16 +35,14 @@ def report() -> Iterator[str]:
     wanted = {(str(CORPUS / "clips" / row["file"]), row["number"]) for row in rows("clips/numbers.csv")}
     clips = sorted({path for path, _ in wanted})
 
-    def run(only: str, strategy: str) -> tuple[float, set[tuple[str, str]]]:
-        began_s, events = (
-            time.process_time(),
-            analyze(*clips, only=only, settings={"players.strategy": strategy}),
-        )
-        read = {(event.source, event.number) for event in events if isinstance(event, Player)}
-        return 1000 * (time.process_time() - began_s) / sum(map(duration_s, clips)), read
-
-    without_ms = min(run("view", "full")[0] for _ in range(2))
     for strategy in STRATEGIES:
-        cost_ms, read = run("player", strategy)
-        yield f"| {strategy} | {cost_ms - without_ms:.1f} ms/s | {len(read & wanted)} of {len(wanted)} |"
+        wiring = Wiring(load_settings(None, {"players.strategy": strategy}), {"player"})
+        read, cost_s = set(), 0.0
+        for clip in clips:
+            pipeline = timed_pipeline(wiring)
+            items = pipeline.run_through(read_recording([clip], Wants(sound=False)))
+            read |= {(clip, item.number) for item in items if isinstance(item, Player)}
+            cost_s += pipeline.costs_s["players"]
+        cost_ms = 1000 * cost_s / sum(map(duration_s, clips))
+        yield f"| {strategy} | {cost_ms:.1f} ms/s | {len(read & wanted)} of {len(wanted)} |"
     yield _faces()
