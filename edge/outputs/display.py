@@ -18,6 +18,9 @@ from edge.outputs.cards import CardPainter
 from edge.outputs.recorder import SoundShaper, fit_within
 
 os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+if "DISPLAY" in os.environ and "WAYLAND_DISPLAY" not in os.environ:
+    # X11's shared memory is cheap everywhere; OpenGL is dear where it is done in software.
+    os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
 try:
     import pygame
 except ImportError:

@@ -28,7 +28,7 @@ _SPAN_S = 3
 _RARITY = 2.5
 
 
-def _relative(seconds: Sequence[np.ndarray]) -> np.ndarray:
+def _relative(seconds: np.ndarray) -> np.ndarray:
     features = SoundFeatures()
     return np.array([features.push(second) for second in seconds])
 
