@@ -1,8 +1,6 @@
 import os
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-# librosa would spend most of a minute compiling.
-os.environ.setdefault("NUMBA_DISABLE_JIT", "1")
 
 import pytest
 from hypothesis import settings

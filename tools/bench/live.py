@@ -18,10 +18,15 @@ from urllib.request import urlopen
 import aiohttp
 import numpy as np
 
+from edge.box.bench import timed_pipeline
 from edge.config import load_settings
 from edge.demo.match import write_match
+from edge.media import Frame
 from edge.outputs.cards import CardPainter
+from edge.sources.container import Wants
+from edge.sources.files import read_recording
 from edge.state import Card, State
+from edge.wiring import Wiring
 from tools.bench.__main__ import cost
 from tools.bench.feeds import feed
 from tools.corpus import CORPUS
@@ -44,6 +49,17 @@ def _time_cards(box: Box, shown_s: dict[str, float]) -> None:
         for line in iter(stream.readline, b""):
             for card in json.loads(line[5:])["players"] if line.startswith(b"data:") else ():
                 shown_s.setdefault(card["id"], time.time())
+
+
+def stages(folder: Path) -> Iterator[str]:
+    for name in ("H.264 1080p25", "MJPEG 1080p25"):
+        pipeline, began_s = timed_pipeline(Wiring(load_settings())), time.thread_time()
+        items = pipeline.run_through(read_recording([str(feed(name))], Wants()))
+        frames = 1 + max(item.index for item in items if isinstance(item, Frame))
+        costs_s = pipeline.costs_s | {
+            "reading": time.thread_time() - began_s - sum(pipeline.costs_s.values())
+        }
+        yield f"{name}, ms a frame: " + ", ".join(f"{k} {1000 * s / frames:.2f}" for k, s in costs_s.items())
 
 
 def defaults(folder: Path) -> Iterator[str]:
@@ -159,7 +175,7 @@ def jobs(folder: Path) -> Iterator[str]:
 
 
 if __name__ == "__main__":
-    for measure in (defaults, viewers, outage, fifth_of_a_core, display, jobs):
+    for measure in (stages, defaults, viewers, outage, fifth_of_a_core, display, jobs):
         if measure.__name__ in (sys.argv[1:] or [measure.__name__]):
             with TemporaryDirectory() as scratch:
                 print(*measure(Path(scratch)), sep="\n", flush=True)
