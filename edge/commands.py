@@ -1,6 +1,6 @@
 """What people ask of a running box, from the dashboard, REST or MQTT."""
 
-from typing import Annotated, Literal, get_args
+from typing import Annotated, Literal
 
 import msgspec
 from msgspec import Meta, Struct
@@ -8,7 +8,6 @@ from msgspec import Meta, Struct
 from edge.errors import InputError
 
 Emoji = Literal["👏", "🔥", "❤️", "😮", "😂", "😢"]
-EMOJI: tuple[Emoji, ...] = get_args(Emoji)
 Text = Annotated[str, Meta(max_length=200)]
 
 
