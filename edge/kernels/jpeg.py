@@ -15,12 +15,12 @@ _MOST_SEGMENTS, _LONGEST_SIDE_PX = 64, 8192
 _LOW, _WEIGHTS = [0, 1, 2, 4], 256 * np.array([0.125, 0.1133, 0.1133, 0.1026])
 
 
-def _segments(data: bytes) -> Iterator[tuple[int, bytes, int]]:
+def _segments(data: bytes | memoryview) -> Iterator[tuple[int, bytes, int]]:
     """Each marker up to the scan's, with its content and where that ends."""
     at = 2
     for _ in range(_MOST_SEGMENTS):
         _, marker, length = struct.unpack_from(">BBH", data, at)
-        yield marker, data[at + 4 : at + 2 + length], (at := at + 2 + length)
+        yield marker, bytes(data[at + 4 : at + 2 + length]), (at := at + 2 + length)
         if marker == _SCAN:
             return
 
@@ -43,7 +43,7 @@ def _standard_tables() -> dict[int, bytes]:
     )
 
 
-def size_of(data: bytes) -> tuple[int, int] | None:
+def size_of(data: bytes | memoryview) -> tuple[int, int] | None:
     """The width and height of a baseline JPEG."""
     try:
         frame = next(content for marker, content, _ in _segments(data) if marker == _BASELINE)

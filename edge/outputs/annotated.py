@@ -25,6 +25,7 @@ from edge.urls import split_url
 log = logging.getLogger(__name__)
 
 _STREAM_FORMATS = {"rtmp": "flv", "rtmps": "flv", "rtsp": "rtsp", "udp": "mpegts", "tcp": "mpegts"}
+_STREAM_OPTIONS = {"rtsp": {"rtsp_transport": "tcp", "timeout": "5000000"}, "udp": {"pkt_size": "1316"}}
 _FILE_FORMATS = {".mp4": "mp4", ".mov": "mov", ".mkv": "matroska", ".ts": "mpegts", ".flv": "flv"}
 _RETRY_S = 2.0
 
@@ -90,9 +91,9 @@ class Annotator:
         recorder.write_image(image, frame.t - self._start_t)
 
     def _open(self, first: Frame) -> Recorder:
-        options = {"rtsp_transport": "tcp", "rw_timeout": "5000000", "pkt_size": "1316"}
         if "://" in self._target:
-            name = split_url(self._target).escaped
+            address = split_url(self._target)
+            name, options = address.escaped, _STREAM_OPTIONS.get(address.scheme, {"rw_timeout": "5000000"})
         elif self._live:
             # In fragments, so that a power cut leaves a file that plays.
             name, options = f"file:{_unused(Path(self._target))}", {"movflags": "frag_keyframe+empty_moov"}

@@ -88,13 +88,20 @@ class CardPainter:
 
     def _draw_sprite(self, card: Card, unit: int, reactions: int) -> np.ndarray:
         name, below = card.name or "", (card.team or "").upper() + f"   +{reactions}" * bool(reactions)
-        face = _face(self._settings.font or font_for(name + below))
+
+        def face(text: str) -> cv2.FontFace:
+            # For each line, since one font may not have the letters of both a name and its team.
+            return _face(self._settings.font or font_for(text))
 
         def width(text: str, size: float) -> int:
-            return cv2.getTextSize((0, 0), text, (0, 0), face, round(size * unit), 600)[2] if text else 0
+            return (
+                cv2.getTextSize((0, 0), text, (0, 0), face(text), round(size * unit), 600)[2] if text else 0
+            )
 
         def write(text: str, x: float, y: float, size: float, colour: tuple[int, int, int]) -> None:
-            cv2.putText(sprite, text, (round(x), round(y * unit)), colour, face, round(size * unit), 600)
+            cv2.putText(
+                sprite, text, (round(x), round(y * unit)), colour, face(text), round(size * unit), 600
+            )
 
         side = 8 * unit
         sprite = np.empty((side, side + max(width(name, 3.4), width(below, 1.7)) + 5 * unit, 3), np.uint8)

@@ -131,7 +131,7 @@ class VideoDecoder:
 
     def _lazy_jpeg(self, packet: Packet, decoder: JpegDecoder) -> Picture:
         """Only a decode tells the rotation and the true size, so the first of each size is decoded."""
-        size = size_of(bytes(packet))
+        size = size_of(memoryview(packet))  # type: ignore[arg-type]
         if self._jpeg_shape is None or size not in (None, self._jpeg_size):
             frame = next(iter(self._codec.decode(packet)), None) or decoder.decode(packet)
             self._jpeg_size, self._jpeg_shape = (

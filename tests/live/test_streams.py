@@ -63,6 +63,15 @@ def test_a_pushed_stream_is_analysed(tmp_path, long_look, scheme, form, listen):
         box.wait_for("status", state="down")
         with sending(long_look, "-f", form, url):
             assert box.wait_for("player")["number"] == "7"
+    assert "Warning" not in box.log
+
+
+def test_annotated_video_is_streamed_to_another_box(tmp_path, long_look):
+    url = f"udp://127.0.0.1:{free_port()}"
+    (other := tmp_path / "other").mkdir()
+    with Box(other, url) as receiver, Box(tmp_path, long_look, "--out-video", url) as sender:
+        assert receiver.wait_for("player")["number"] == "7"
+    assert "Warning" not in sender.log
 
 
 def test_an_http_stream_is_analysed(tmp_path, clip):

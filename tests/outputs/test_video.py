@@ -33,8 +33,8 @@ def contents(path):
         ]
 
 
-def card_for(name):
-    image, state = np.zeros((540, 960, 3), np.uint8), State(cards=(Card("a", "7", name, "Reds", "#c8102e"),))
+def card_for(name, team="Reds"):
+    image, state = np.zeros((540, 960, 3), np.uint8), State(cards=(Card("a", "7", name, team, "#c8102e"),))
     CardPainter(DisplaySettings(False, False, "left", "")).paint(image, state, 1)
     return image
 
@@ -46,6 +46,13 @@ def test_names_in_any_script_are_drawn_with_their_own_letters(one, other):
         need(f"a font for {one}")
     assert has_card(card_for(one * 4))
     assert (card_for(one) != card_for(other)).any()
+
+
+def test_a_name_and_its_team_may_need_different_fonts():
+    need("fc-match")
+    if font_for("손흥민") == "sans":
+        need("a Korean font")
+    assert (card_for("손흥민", "Beşiktaş Ǆ") != card_for("이강인", "Beşiktaş Ǆ")).any()
 
 
 def test_a_card_is_held_and_does_not_flicker_when_its_player_returns():
