@@ -126,7 +126,7 @@ def _fonts(settings: Settings) -> str:
 
     CardPainter(settings.display)
     samples = {"Cyrillic": "Жж", "Greek": "Ωω", "Korean": "손"}
-    if missing := [script for script, text in samples.items() if font_for(text) == "sans"]:
+    if missing := [script for script, text in samples.items() if not font_for(text)]:
         raise InputError(
             f"none for {', '.join(missing)} names. Run: sudo apt install fonts-dejavu-core fonts-nanum"
         )

@@ -13,7 +13,7 @@ from edge.events import Excitement, Match
 from edge.export.spans import Span, Timeline
 
 _MOST_THUMBNAILS = 40
-_THUMBNAIL_SIZE = (240, 135)
+_THUMBNAIL_SIZE = (480, 270)
 _CURVE_POINTS = 600
 
 

@@ -33,8 +33,9 @@ def contents(path):
         ]
 
 
-def card_for(name, team="Reds"):
-    image, state = np.zeros((540, 960, 3), np.uint8), State(cards=(Card("a", "7", name, team, "#c8102e"),))
+def card_for(name, team="Reds", reactions=()):
+    image = np.zeros((540, 960, 3), np.uint8)
+    state = State(cards=(Card("a", "7", name, team, "#c8102e"),), reactions={name: reactions})
     CardPainter(DisplaySettings(False, False, "left", "")).paint(image, state, 1)
     return image
 
@@ -42,17 +43,25 @@ def card_for(name, team="Reds"):
 @pytest.mark.parametrize(("one", "other"), [("Žč", "Śř"), ("Жж", "Щщ"), ("Ωω", "Ψψ"), ("손흥민", "이강인")])
 def test_names_in_any_script_are_drawn_with_their_own_letters(one, other):
     need("fc-match")
-    if font_for(one) == "sans":
+    if not font_for(one):
         need(f"a font for {one}")
     assert has_card(card_for(one * 4))
     assert (card_for(one) != card_for(other)).any()
 
 
-def test_a_name_and_its_team_may_need_different_fonts():
+def test_the_words_of_a_card_may_need_different_fonts():
     need("fc-match")
-    if font_for("손흥민") == "sans":
+    if not font_for("손흥민"):
         need("a Korean font")
     assert (card_for("손흥민", "Beşiktaş Ǆ") != card_for("이강인", "Beşiktaş Ǆ")).any()
+    assert (card_for("손흥민 Ǆ ქ") != card_for("이강인 Ǆ ქ")).any()
+
+
+def test_a_card_shows_which_emoji_viewers_sent():
+    need("fc-match")
+    if not font_for("😂😮"):
+        need("a font with emoji")
+    assert (card_for("A", reactions=(("😂", 2),)) != card_for("A", reactions=(("😮", 2),))).any()
 
 
 def test_a_card_is_held_and_does_not_flicker_when_its_player_returns():
