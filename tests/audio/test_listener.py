@@ -32,6 +32,14 @@ def test_segments_start_where_the_sound_changes(dbfs):
     assert [segment.t for segment in segments] == pytest.approx([0, 4, 9], abs=0.3)
 
 
+@pytest.mark.parametrize(("hertz", "harmonics", "dbfs"), [(50, 1, -60), (60, 1, -50), (50, 20, -55)])
+def test_an_empty_room_with_mains_hum_is_silent(hertz, harmonics, dbfs):
+    phase = 2 * np.pi * hertz * np.arange(10 * RATE) / RATE
+    hum = sum(np.sin(phase * k) / k for k in range(1, harmonics + 1))
+    items = listen((0, hum / hum.std() * 10 ** (dbfs / 20)))
+    assert [item.label for item in items if isinstance(item, Audio)] == ["silence"]
+
+
 def test_the_demos_whistle_and_cheer_are_heard(demo):
     sounds = found(demo[0], "sound")
     assert [one.label for one in sounds] == ["whistle", "cheer"]

@@ -83,10 +83,27 @@ def _excerpt(kind: str, length: int, stretch: float = 0.15) -> np.ndarray:
 
 
 def _echo(x: np.ndarray, seconds: float, wet: float) -> np.ndarray:
+    """A diffuse tail, or the few distinct reflections of bare walls."""
     tail = np.random.randn(int(seconds * RATE)) * np.logspace(0, -3, int(seconds * RATE))
+    if chance(0.3):
+        tail[np.random.permutation(len(tail))[random.randint(8, 40) :]] = 0
     tail *= wet / np.linalg.norm(tail)
     tail[0] = 1
     return signal.oaconvolve(x, tail.astype(np.float32))[: len(x)]
+
+
+def _hum(length: int) -> np.ndarray:
+    """From a pure mains tone to a dimmer's buzz."""
+    mains = 2 * np.pi * (random.choice((50, 60)) + uniform(-0.1, 0.1) * chance(0.5)) / RATE
+    phase, slope = (mains * np.arange(length) % (2 * np.pi)).astype(np.float32), uniform(0.5, 2)
+    orders = range(random.choice((1, 1, 2)), random.choice((3, 3, 6, 12, 40)), random.choice((1, 2)))
+    return _unit(np.asarray(sum(np.sin(phase * k + uniform(0, 7)) * _db(-9, 0) / k**slope for k in orders)))
+
+
+def _room_tone(length: int) -> np.ndarray:
+    hiss = np.random.randn(length).astype(np.float32)
+    hiss = (_unit(_colour(hiss, 6)) if chance(0.4) else hiss) * _db(-85, -56) * (not chance(0.2))
+    return hiss + _hum(length) * _db(-80, -46) if chance(0.25) else hiss
 
 
 def _crowd(length: int) -> np.ndarray:
@@ -115,10 +132,7 @@ def _voice(kind: str, length: int) -> np.ndarray:
 def _segment(label: str, length: int) -> Segment:
     """Sound of a class, and the labels that would be right for it."""
     if label == "silence":
-        hiss = np.random.randn(length).astype(np.float32)
-        return (_unit(_colour(hiss, 6)) if chance(0.4) else hiss) * _db(-85, -56) * (not chance(0.15)), (
-            label,
-        )
+        return _room_tone(length), (label,)
     front, _, back = label.partition("_")
     if back == "noise" and chance(0.3):
         return _excerpt("commentary", length), ("speech", "speech_noise")
@@ -157,7 +171,7 @@ def programme(seconds: int = 60) -> tuple[np.ndarray, np.ndarray]:
     """Sound, and per step: which classes are right, then boundary, whistle and cheer (-1: unknown)."""
     steps = round(seconds / STEP_S)
     x, truth = np.zeros(steps * STEP, np.float32), np.zeros((steps, len(AUDIO_LABELS) + 3), np.float32)
-    at, label, level = 0, "", _db(-37, -10)
+    at, label, level = 0, "", _db(-38, -8)
     while at < steps:
         label = random.choice([other for other in (*AUDIO_LABELS, *AUDIO_LABELS[1:]) if other != label])
         count = min(steps - at, random.randint(25, 90))
@@ -188,10 +202,12 @@ def programme(seconds: int = 60) -> tuple[np.ndarray, np.ndarray]:
                 1,
                 np.maximum(span[:, 0], span[:, AUDIO_LABELS.index("noise")]),
             )
+    if chance(0.3):
+        x = _echo(x, uniform(0.15, 0.8), uniform(0.2, 1)) * 0.8
     if chance(0.25):
-        mains = 2 * np.pi * random.choice((50, 60)) * np.arange(len(x)) / RATE
-        hum = sum(np.sin(mains * k) * _db(-12, 0) / k for k in (1, 2, 3, 5))
-        x = _echo(x, uniform(0.15, 0.8), uniform(0.2, 1)) * 0.8 + hum * min(level * _db(-35, -15), 0.01)
+        x = x + _hum(len(x)) * min(level * _db(-35, -14), 0.008)
+    if chance(0.3):
+        x[:] = np.round(x * 2**15) / 2**15
     if chance(0.1):
         x[: (quiet := random.randint(5, 40)) * STEP] = 0
         truth[:quiet] = np.eye(truth.shape[1])[0]
