@@ -54,13 +54,18 @@ cdef int look_up_long(const Code* code, uint64_t held) noexcept nogil:
     return 16
 
 
-cdef inline int peek(Bits* bits, const Code* code) noexcept nogil:
+cdef inline void refill(Bits* bits) noexcept nogil:
     cdef uint64_t word
     memcpy(&word, bits.at, 8)
     bits.held |= __builtin_bswap64(word) >> bits.count
     bits.at += (63 - bits.count) >> 3
     bits.count |= 56
+
+
+cdef inline int peek(Bits* bits, const Code* code) noexcept nogil:
+    # At least 18 bits are always held, so the look-up need not wait for the refill.
     cdef int entry = code.quick[bits.held >> (64 - QUICK_BITS)]
+    refill(bits)
     return entry if entry else look_up_long(code, bits.held)
 
 
@@ -75,8 +80,8 @@ cdef inline void drop(Bits* bits, int count) noexcept nogil:
     bits.count -= count
 
 
-cdef inline uint8_t level(int scaled) noexcept nogil:
-    return min(max((scaled + 32896) >> 8, 0), 255)
+cdef inline int clamp(int level) noexcept nogil:
+    return min(max(level, 0), 255)
 
 
 cdef Py_ssize_t unstuff(const uint8_t* source, const uint8_t* end, uint8_t* target) noexcept nogil:
@@ -117,12 +122,13 @@ cdef inline void read_block(Bits* bits, const Block* block, int* flat, uint8_t* 
         drop(bits, entry & 63)
         if entry < 256:
             break
-    cdef int mean = flat[0] * block.weights[0], sideways = low[1] * block.weights[1]
+    cdef int mean = flat[0] * block.weights[0] + 32896, sideways = low[1] * block.weights[1]
     cdef int upright = low[2] * block.weights[2], twist = low[4] * block.weights[3]
-    pixel[0] = level(mean + sideways + upright + twist)
-    pixel[1] = level(mean - sideways + upright - twist)
-    pixel[stride] = level(mean + sideways - upright - twist)
-    pixel[stride + 1] = level(mean - sideways - upright + twist)
+    cdef int a = (mean + sideways + upright + twist) >> 8, b = (mean - sideways + upright - twist) >> 8
+    cdef int c = (mean + sideways - upright - twist) >> 8, d = (mean - sideways - upright + twist) >> 8
+    if (a | b | c | d) >> 8:
+        a, b, c, d = clamp(a), clamp(b), clamp(c), clamp(d)
+    pixel[0], pixel[1], pixel[stride], pixel[stride + 1] = a, b, c, d
 
 
 def quarter(const uint8_t[::1] scan, const uint8_t[:, ::1] tables, const int32_t[:, ::1] layout,
@@ -153,6 +159,7 @@ def quarter(const uint8_t[::1] scan, const uint8_t[:, ::1] tables, const int32_t
     with nogil:
         bits.held, bits.count, bits.at = 0, 0, &work[0]
         end = bits.at + unstuff(&scan[0], &scan[0] + scan.shape[0], &work[0])
+        refill(&bits)
         for y in range(down):
             for x in range(across):
                 for i in range(count):
