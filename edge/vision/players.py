@@ -29,8 +29,8 @@ _VIDEO_DOUBT = 1.5
 _LOOKS_WORN = 0.65
 _RECHECK_S = 0.6
 _LOST_S, _LOST_IN_WIDE_S = 1.2, 3.0
-# A number that neither team has needs this many times the evidence.
-_UNLISTED_DOUBT = 1.5
+# A number that neither team has, or one seen away from the pitch, needs this many times the evidence.
+_UNLIKELY_DOUBT = 1.5
 
 
 def load_finder(folder: Path) -> Finder:
@@ -97,7 +97,7 @@ class PlayerAnalyzer(Analyzer):
             if track.player and frame.t - track.read_t < _RECHECK_S:
                 track.seen_t = frame.t
             else:
-                yield from self._read(track, item, frame)
+                yield from self._read(track, item, shot)
             if track.player:
                 shot.marks.append((track.box, track.player.number))
 
@@ -119,7 +119,8 @@ class PlayerAnalyzer(Analyzer):
                 )
         return reading, fmean(beliefs) * min(1.0, 0.65 + item.score / 2)
 
-    def _read(self, track: Track, item: Found, frame: Frame) -> Iterator[Player | PlayerLeft]:
+    def _read(self, track: Track, item: Found, shot: Shot) -> Iterator[Player | PlayerLeft]:
+        frame = shot.frame
         reading, confidence = self.confidence(item, frame)
         if confidence < _LEAST_READING:
             return
@@ -129,7 +130,8 @@ class PlayerAnalyzer(Analyzer):
         track.vote(reading.number, confidence if frame.is_still else confidence**_VIDEO_DOUBT)
         track.best_score = max(track.best_score, item.score)
         number, confidence = track.verdict()
-        doubt = (1 - confidence) ** (1 / _UNLISTED_DOUBT if self._namer.is_listed(number) is False else 1)
+        unlikely = self._namer.is_listed(number) is False or (shot.view == "outfield" and not frame.is_still)
+        doubt = (1 - confidence) ** (1 / _UNLIKELY_DOUBT if unlikely else 1)
         repeated = (
             frame.is_still or track.sightings[number] > 1 or (doubt < 1 - _SURE_AT_ONCE and len(number) == 2)
         )

@@ -49,6 +49,9 @@ class SearchPlan:
             self._credit + (t - self._t) * settings.searches_per_s, settings.searches_per_s * _SAVED_S
         )
         self._t = t
+        if shot.view == "graphic":
+            # Its numbers are scores, prices and temperatures, even one that was first seen a moment ago.
+            return []
         if (
             shot.view == "long"
             and t - self._close_t > settings.wide_after_s

@@ -2,7 +2,7 @@ import cv2
 import numpy as np
 import pytest
 
-from edge.config import DisplaySettings
+from edge.config import DisplaySettings, load_settings
 from edge.demo.scene import Figure, Shot, draw_shot, scatter
 from edge.files import MODELS
 from edge.media import Frame, Picture
@@ -10,6 +10,7 @@ from edge.media import Shot as Look
 from edge.outputs.cards import CardPainter
 from edge.state import Card, State
 from edge.vision.players import load_finder
+from edge.vision.search import SearchPlan
 from edge.vision.strategies import STRATEGIES
 from edge.vision.tracks import Track
 from tests.footage import RED, SEVEN, SKY, WIDE, found, pictures, story, write_video
@@ -34,6 +35,12 @@ def test_our_own_name_cards_and_a_clock_name_nobody(tmp_path):
     cv2.rectangle(image, (40, 20), (330, 60), (60, 20, 20), -1)
     cv2.putText(image, "RED 2-1 BLU  67:12", (50, 50), (255, 255, 255), cv2.FontFace("sans"), 28)
     assert numbers_in(image, tmp_path) == []
+
+
+@pytest.mark.parametrize(("view", "is_searched"), [("outfield", True), ("graphic", False)])
+def test_an_undecided_number_is_not_followed_into_a_graphic(view, is_searched):
+    look = Look(Frame(0, 0, Picture.of_bgr(draw_shot(SEVEN, 0))), False, view=view)
+    assert bool(SearchPlan(load_settings().players).windows(look, True, ())) == is_searched
 
 
 def test_a_track_never_crosses_a_cut(tmp_path):

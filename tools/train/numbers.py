@@ -152,6 +152,8 @@ def main() -> None:
     mine()
     train_finder(16)
     train_digits(28)
+    mine()
+    train_digits(54)
 
 
 if __name__ == "__main__":

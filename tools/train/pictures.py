@@ -17,12 +17,13 @@ PHOTO_FOLDERS = {
     "football": ("football", 800),
     "basketball": ("basketball", 500),
     "tennis": ("tennis", 700),
-    "formula1": ("formula1", 600),
-    "swimming": ("water_sports", 600),
+    "formula1": ("formula1", 700),
+    "swimming": ("water_sports", 700),
     **dict.fromkeys(("hockey", "ice_hockey", "baseball", "cricket"), ("other", 350)),
-    **dict.fromkeys(("kabaddi", "chess", "shooting", "badminton", "motogp"), ("other", 170)),
-    **dict.fromkeys(("boxing", "gymnastics", "fencing", "table_tennis"), ("other", 110)),
-    **dict.fromkeys(("wwe", "wrestling", "weight_lifting"), ("other", 80)),
+    **dict.fromkeys(("kabaddi", "chess", "shooting", "motogp"), ("other", 170)),
+    "badminton": ("other", 600),
+    **dict.fromkeys(("boxing", "gymnastics", "fencing", "table_tennis"), ("other", 300)),
+    **dict.fromkeys(("wwe", "wrestling", "weight_lifting"), ("other", 200)),
 }
 SITE_PHOTOS = {
     "LauvaGames+Bibione-Beach-Volley-Marathon": "beach_volley",
@@ -36,6 +37,20 @@ SITE_PHOTOS = {
     "natinho68+SnowTricks": "snowboard",
     "zohac+snowtricks": "snowboard",
     "Florkin+snowtricks": "snowboard",
+    "gitmathub+dasilva-surfcamp-11ty": "water_sports",
+    "kanchu12345+hiri-surf-school": "water_sports",
+    "o111oo11o+jumani-surf-school": "water_sports",
+    "omarajraoui+arribasurfcamp": "water_sports",
+    "rickithadi+uluwatu-surf-school": "water_sports",
+    "semisse+wilddropsurfcamp": "water_sports",
+    "VishalSandakelum+Becool-surf-school": "water_sports",
+}
+# Scenes with no sport, as in adverts and the news, and the step by which each folder is thinned.
+EVERYDAY = {
+    "everyday": 1,
+    "learning-zone+website-templates": 1,
+    "themewagon+carbook": 1,
+    "surhud004+Foodish": 3,
 }
 CLIP_SPORTS = {"soccer": "football", "cricket": "other"}
 
@@ -86,6 +101,11 @@ def _gather() -> Iterator[Picture]:
         yield Picture(str(count), origin, group, sport, view)
 
 
+def _photos_in(folder: str) -> list[Path]:
+    paths = (DATA / folder).rglob("*")
+    return sorted(path for path in paths if path.suffix.lower() in (".jpg", ".jpeg", ".webp"))
+
+
 def _candidates() -> Iterator[tuple[np.ndarray | None, str, str, str, str]]:
     def read(path: Path) -> np.ndarray | None:
         return cv2.imread(str(path))
@@ -95,11 +115,12 @@ def _candidates() -> Iterator[tuple[np.ndarray | None, str, str, str, str]]:
         for path in sorted((photos / folder).glob("*.jp*g"))[:count]:
             yield read(path), "photo", folder, sport, ""
     for site, sport in SITE_PHOTOS.items():
-        for path in sorted((DATA / site).rglob("*.jp*g")):
+        for path in _photos_in(site):
             yield read(path), "site", site, sport, ""
-    for path in sorted((DATA / "everyday").rglob("*.jp*g")):
-        if path.stat().st_size > 25_000:
-            yield read(path), "everyday", "everyday", "other", ""
+    for folder, step in EVERYDAY.items():
+        for path in _photos_in(folder)[::step]:
+            if path.stat().st_size > 20_000:
+                yield read(path), "everyday", "everyday", "other", ""
     for path in sorted((DATA / "Po-Shin+MMSR_project" / "frames").glob("*.jpg"))[::4]:
         yield read(path), "nba", "nba", "basketball", ""
     for path in sorted((DATA / "skaczylo+football-image-dataset" / "images").glob("*/*"))[::2]:

@@ -45,11 +45,7 @@ def _clean_sports(pictures: list[Picture], embeddings: np.ndarray) -> list[str]:
     )
     own = beliefs[np.arange(len(given)), np.searchsorted(probe.classes_, given)]
     return [
-        picture.sport
-        if belief > 0.3 or picture.origin not in ("photo", "site")
-        else "other"
-        if belief < 0.03 and picture.origin == "site"
-        else ""
+        picture.sport if belief > 0.3 or picture.origin not in ("photo", "site") else ""
         for picture, belief in zip(pictures, own, strict=True)
     ]
 
@@ -207,7 +203,7 @@ def sample(sport: str = "") -> tuple[np.ndarray, int, int, np.ndarray | None]:
         "card": "football",
         "drawn": "football",
     }.get(kind, kind)
-    if pool == "other" and chance(0.35):
+    if pool == "other" and chance(0.5):
         pool = "everyday"
     example = random.choice(_pools()[pool])
     window = (
