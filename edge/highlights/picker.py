@@ -14,6 +14,8 @@ LONGEST_S = 45
 _TAIL_S = 3
 # Until a feed's usual sound is known, a loud or high voice may be no more than that.
 _SETTLING_S = 30
+# How far towards certainty the threshold is raised at the very start.
+_FIRST_CAUTION = 0.85
 # People press the button well after the moment.
 _MARK_LEAD_IN_S = 15
 
@@ -66,7 +68,7 @@ class Picker(Analyzer):
     def _follow(self, second: Excitement) -> Iterator[HighlightStart | Highlight]:
         going_on = self._open and second.t <= self._open.end_t and second.t >= self._open.start_t
         newness = max(0.0, 1 - (second.t - self._start_t) / _SETTLING_S)
-        begins = self._begins + (1 - self._begins) * 0.85 * newness
+        begins = self._begins + (1 - self._begins) * _FIRST_CAUTION * newness
         if second.score >= begins * (0.7 if going_on else 1) and second.t >= self._free_t:
             yield from self._excite(second.t, second.score, self._lead_in_s)
         elif self._open and second.t - self._lead_in_s >= self._open.end_t:
