@@ -38,7 +38,10 @@ class JpegDecoder(threading.local):
 
 
 class Picture:
-    """`width` and `height` are of the upright picture with square pixels."""
+    """`width` and `height` are of the upright picture with square pixels.
+
+    Any thread may look at it: what `sample` gives depends on its arguments alone.
+    """
 
     def __init__(self, stored_size: tuple[int, int], turns: int, pixel_aspect: float) -> None:
         self._stored_size, self.turns = stored_size, turns % 4
@@ -84,16 +87,23 @@ class Picture:
     ) -> np.ndarray:
         """`area` of the upright picture, as full-range YCrCb of the given size."""
         is_coarse = min(area[2] * self.width / width, area[3] * self.height / height) >= 4 * coarsest
-        planes, full_range = (is_coarse and self._frame is None and self._quarter()) or self._whole()
+        planes, full_range = (is_coarse and self._quarter()) or self._whole()
         x, y, w, h = area
         for _ in range(self.turns):
             x, y, w, h, width, height = 1 - y - h, x, h, w, height, width
         image = sample_yuv(planes, (x, y, w, h), width, height, full_range)
         return np.ascontiguousarray(np.rot90(image, self.turns)) if self.turns else image
 
+    def decoded(self) -> av.VideoFrame:
+        """The whole picture as it is stored, before `turns`. It is shared, so draw only on a copy."""
+        if self._frame is None:
+            assert self._jpeg
+            self._frame = self._jpeg[1].decode(self._jpeg[0])
+        return self._frame
+
     def bgr(self, width: int, height: int, scaler: av.video.reformatter.VideoReformatter) -> np.ndarray:
         """The whole upright picture, for people to look at. A scaler belongs to one thread."""
-        frame = self._decoded()
+        frame = self.decoded()
         size = (height, width) if self.turns % 2 else (width, height)
         image = scaler.reformat(frame, *size, "bgr24", interpolation="FAST_BILINEAR").to_ndarray()
         turned = np.rot90(image, self.turns)
@@ -106,14 +116,8 @@ class Picture:
         return self._quarter_planes
 
     def _whole(self) -> Planes:
-        self._planes = self._planes or _planes_of(self._decoded())
+        self._planes = self._planes or _planes_of(self.decoded())
         return self._planes
-
-    def _decoded(self) -> av.VideoFrame:
-        if self._frame is None:
-            assert self._jpeg
-            self._frame = self._jpeg[1].decode(self._jpeg[0])
-        return self._frame
 
 
 def _planes_of(frame: av.VideoFrame) -> Planes:
