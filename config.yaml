@@ -17,6 +17,9 @@ source:
   microphone_is_feed: false  # it is a capture stick's own sound, so the display may play it
   microphone_delay_s: 0.0  # added to the microphone's times, to put it in step with the picture
   hardware_decoder: true   # use the board's H.264 decoder if it opens
+  sound_track: ""          # a language such as eng, or a number from 1; empty: the picture's main sound
+  programme: ""            # a name or number, where a stream carries several; empty: the first with a picture
+  ca_file: ""              # trust this certificate or authority for the stream; empty: the system's
 
 players:
   min_confidence: 0.7      # a number less sure than this is not reported
@@ -45,9 +48,13 @@ clips:
   quota_mb: 4000           # past this, the oldest of Touchline's own clips there are deleted
   ring_mb: 400             # the most memory kept for recent packets
 
+match:
+  idle_h: 4.0              # a match that nobody ended closes after this many hours with no feed
+
 guide:
   source: ""               # an XMLTV file or URL, plain or gzipped
   channel: ""              # its id or display name
+  timezone: ""             # for a guide whose times name none, such as Asia/Shanghai
   extra_time_min: 45       # how long a match's rosters outlast its slot in the guide
 
 sportsdb:
@@ -70,5 +77,9 @@ web:
 display:
   enabled: false
   fullscreen: true
+  names: both              # here and in --out-video: tags over heads, cards, both or none
+  size: 1.0                # of tags, cards and the scoreboard, from 0.5 to 3
+  most_tags: 12            # at once; the largest players come first
+  scoreboard: auto         # draw our own: auto (when the operator keeps the score), always or never
   side: left               # where name cards go, here and in --out-video: left or right
   font: ""                 # a TrueType file; empty: the first system font that has the name's letters

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 from edge.errors import InputError
 
 if TYPE_CHECKING:
-    from edge.batch import analyze
+    from edge.engine.recordings import analyze
 
 __all__ = ["InputError", "analyze"]
 
@@ -14,6 +14,6 @@ def __getattr__(name: str) -> Any:
     # Loaded on first use, so that commands that analyse nothing start at once.
     if name != "analyze":
         raise AttributeError(name)
-    from edge.batch import analyze
+    from edge.engine.recordings import analyze
 
     return analyze

@@ -5,7 +5,7 @@ import re
 import socket
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal, get_args
+from typing import Annotated, Any, Literal, get_args, get_origin
 
 import msgspec
 import yaml
@@ -19,10 +19,9 @@ Rate = Annotated[float, Meta(ge=0, le=120)]
 Megabytes = Annotated[int, Meta(ge=1)]
 StrategyName = Literal["full", "strided", "motion", "kit", "learned"]
 Side = Literal["left", "right"]
-_CHOICES = {"players.strategy": StrategyName, "players.wide_strategy": StrategyName, "display.side": Side}
 _PATHS = {
-    "data", "roster", "models", "source.video", "sport.model", "highlights.model", "chat.source",
-    "clips.folder", "guide.source", "mqtt.password_file", "mqtt.ca_file", "display.font",
+    "data", "roster", "models", "source.video", "source.ca_file", "sport.model", "highlights.model",
+    "chat.source", "clips.folder", "guide.source", "mqtt.password_file", "mqtt.ca_file", "display.font",
 }  # fmt: skip
 _NOT_A_PATH = re.compile(r"$|mqtt$|\w+:")
 
@@ -36,6 +35,9 @@ class SourceSettings(Struct, frozen=True):
     microphone_is_feed: bool
     microphone_delay_s: Annotated[float, Meta(ge=-5, le=5)]
     hardware_decoder: bool
+    sound_track: str
+    programme: str
+    ca_file: str
 
 
 class PlayerSettings(Struct, frozen=True):
@@ -70,9 +72,14 @@ class ClipSettings(Struct, frozen=True):
     ring_mb: Megabytes
 
 
+class MatchSettings(Struct, frozen=True):
+    idle_h: Annotated[float, Meta(gt=0, le=1000)]
+
+
 class GuideSettings(Struct, frozen=True):
     source: str
     channel: str
+    timezone: str
     extra_time_min: Annotated[int, Meta(ge=0, le=600)]
 
 
@@ -100,6 +107,10 @@ class WebSettings(Struct, frozen=True):
 class DisplaySettings(Struct, frozen=True):
     enabled: bool
     fullscreen: bool
+    names: Literal["both", "tags", "cards", "none"]
+    size: Annotated[float, Meta(ge=0.5, le=3)]
+    most_tags: Annotated[int, Meta(ge=1, le=30)]
+    scoreboard: Literal["auto", "always", "never"]
     side: Side
     font: str
 
@@ -115,6 +126,7 @@ class Settings(Struct, frozen=True):
     highlights: HighlightSettings
     chat: ChatSettings
     clips: ClipSettings
+    match: MatchSettings
     guide: GuideSettings
     sportsdb: SportsDbSettings
     journal: JournalSettings
@@ -133,6 +145,15 @@ class Settings(Struct, frozen=True):
     @property
     def model_folder(self) -> Path:
         return Path(self.models or MODELS)
+
+
+_SECTIONS = {field.name: field.type for field in msgspec.structs.fields(Settings) if field.type is not str}
+_CHOICES = {
+    f"{section}.{field.name}": get_args(field.type)
+    for section, kind in _SECTIONS.items()
+    for field in msgspec.structs.fields(kind)
+    if get_origin(field.type) is Literal
+}
 
 
 def _user_folder(variable: str, fallback: str) -> Path:
@@ -157,7 +178,7 @@ def load_settings(
     for key, value in given.items():
         if key not in values:
             raise InputError(f"unknown setting '{key}'. Did you mean '{nearest(key, values)}'?")
-        if key in _CHOICES and value not in (choices := get_args(_CHOICES[key])):
+        if key in _CHOICES and value not in (choices := _CHOICES[key]):
             raise InputError(f"{key} cannot be '{value}'. Did you mean '{nearest(str(value), choices)}'?")
         values[key] = (
             _TRUTH.get(value.lower(), value) if isinstance(value, str) and values[key] in _TRUTH else value
@@ -208,6 +229,6 @@ def _read(path: Path) -> dict[str, Any]:
     for key, value in document.items():
         if isinstance(value, dict):
             flat |= {f"{key}.{name}".lower(): inner for name, inner in value.items()}
-        elif value or key not in Settings.__struct_fields__[4:]:
+        elif value or key not in _SECTIONS:
             flat[key.lower()] = value
     return flat

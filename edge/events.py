@@ -1,7 +1,10 @@
 """Everything that Touchline reports. The same objects go to stdout, the journal, MQTT and the web."""
 
 from collections.abc import Iterable
-from typing import Literal, get_args
+from datetime import datetime
+from functools import reduce
+from operator import or_
+from typing import Any, Literal, get_args
 
 import msgspec
 from msgspec import UNSET, UnsetType
@@ -24,6 +27,9 @@ SportName = Literal[
     "other",
 ]
 AudioLabel = Literal["silence", "speech", "music", "speech_music", "speech_noise", "noise"]
+Side = Literal["home", "away"]
+Direction = Literal["up", "down", "stopped"]
+HighlightKind = Literal["goal", "mark", "crowd", "chat", "replayed"]
 InputState = Literal["up", "down", "no_signal"]
 VIEWS: tuple[ViewName, ...] = get_args(ViewName)
 SPORTS: tuple[SportName, ...] = get_args(SportName)
@@ -46,6 +52,14 @@ class Event(msgspec.Struct, kw_only=True, tag_field="type"):
         return str(self.__struct_config__.tag)
 
 
+class Person(msgspec.Struct, frozen=True):
+    """Names repeat, so players are told apart by team and number."""
+
+    name: str
+    team: str | None
+    number: str
+
+
 class Transition(Event, kw_only=True, tag="transition"):
     """A shot boundary. For a cut, `frame` and `last_frame` are both the new shot's first frame."""
 
@@ -63,13 +77,14 @@ class View(Event, kw_only=True, tag="view"):
 
 
 class Player(Event, kw_only=True, tag="player"):
-    """A shirt number on screen, once per appearance. `colour` is the team's, for name cards."""
+    """A person with a shirt number, once per appearance. `box` is the number, and `colour` the team's."""
 
     number: str
     team: str | None = None
     name: str | None = None
     colour: str | None = None
     box: Box
+    body: Box | None = None
     confidence: float
     frame: int
 
@@ -78,6 +93,62 @@ class PlayerLeft(Event, kw_only=True, tag="player_left"):
     """The appearance that the `player` event `target` began is over."""
 
     target: str
+
+
+class Position(Event, kw_only=True, tag="position"):
+    """Where the `player` `target` is, at least five times a second. It is never journalled."""
+
+    target: str
+    body: Box
+    frame: int
+
+
+class Score(Event, kw_only=True, tag="score"):
+    """The first sure score, and each change. The labels are as shown; `box` is null from the operator."""
+
+    home: str | None
+    away: str | None
+    home_score: int
+    away_score: int
+    clock_s: int | None = None
+    box: Box | None = None
+    confidence: float = 1.0
+    frame: int = 0
+
+
+class Clock(Event, kw_only=True, tag="clock"):
+    """The match clock started, stopped or jumped. It showed `clock_s` at `t`."""
+
+    clock_s: int
+    direction: Direction
+
+    def at(self, t: float) -> int:
+        """What it shows at another time, if nothing has happened to it."""
+        pace = {"up": 1, "down": -1, "stopped": 0}[self.direction]
+        return max(0, self.clock_s + pace * int(t - self.t))
+
+
+class Goal(Event, kw_only=True, tag="goal"):
+    """A score rose. `t` estimates the moment itself. `players` celebrate; none is claimed as the scorer."""
+
+    side: Side
+    team: str | None
+    points: int
+    home_score: int
+    away_score: int
+    clock_s: int | None = None
+    players: tuple[str, ...] = ()
+    people: tuple[Person, ...] = ()
+
+
+class ReplayStart(Event, kw_only=True, tag="replay_start"):
+    """A replay has begun."""
+
+
+class Replay(Event, kw_only=True, tag="replay"):
+    """A finished replay, from `t` to `end`."""
+
+    end: float
 
 
 class Sport(Event, kw_only=True, tag="sport"):
@@ -111,28 +182,47 @@ class HighlightStart(Event, kw_only=True, tag="highlight_start"):
     """A highlight has begun."""
 
     score: float
+    kind: HighlightKind = "crowd"
 
 
 class Highlight(Event, kw_only=True, tag="highlight"):
-    """A finished highlight, with the players seen in it and the path that its clip will have."""
+    """A finished highlight, who is in it, and the path that its clip will have. `goals` are event ids."""
 
     end: float
     score: float
+    kind: HighlightKind = "crowd"
+    label: str = ""
     players: tuple[str, ...] = ()
+    people: tuple[Person, ...] = ()
+    goals: tuple[str, ...] = ()
     clip: str | None = None
 
 
 class Match(Event, kw_only=True, tag="match"):
-    """The operator or the programme guide started or ended a match."""
+    """A match started or ended. It `resumes` an earlier `match` event's, if its end was undone."""
 
     state: Literal["started", "ended"]
     teams: tuple[str, ...] = ()
+    resumes: str | None = None
 
 
 class Retract(Event, kw_only=True, tag="retract"):
-    """The operator withdrew the event `target`."""
+    """The event `target` is withdrawn. If that is a `retract` or a `correction`, it is undone."""
 
     target: str
+
+
+class Correction(Event, kw_only=True, tag="correction"):
+    """The fields given replace those of the event `target`. On a `goal`, they name its scorer."""
+
+    target: str
+    number: str | UnsetType = UNSET
+    team: str | UnsetType | None = UNSET
+    name: str | UnsetType | None = UNSET
+    colour: str | UnsetType | None = UNSET
+    label: str | UnsetType = UNSET
+    start_s: float | UnsetType = UNSET
+    end_s: float | UnsetType = UNSET
 
 
 class Programme(Event, kw_only=True, tag="programme"):
@@ -147,6 +237,8 @@ class Reaction(Event, kw_only=True, tag="reaction"):
 
     emoji: str
     player: str | None = None
+    team: str | None = None
+    number: str | None = None
     count: int
 
 
@@ -158,32 +250,40 @@ class Status(Event, kw_only=True, tag="status"):
     reason: str = ""
 
 
-AnyEvent = (
-    Transition
-    | View
-    | Player
-    | PlayerLeft
-    | Sport
-    | Audio
-    | Sound
-    | Excitement
-    | HighlightStart
-    | Highlight
-    | Match
-    | Retract
-    | Programme
-    | Reaction
-    | Status
-)
-EVENT_TYPES: dict[str, type[Event]] = {kind.__struct_config__.tag: kind for kind in get_args(AnyEvent)}
+def event_classes() -> dict[str, type[Event]]:
+    """By their `type`: those above, and those of the analyzers that have been loaded."""
+    return {str(kind.__struct_config__.tag): kind for kind in Event.__subclasses__() if kind is not _Unknown}
+
+
+class _Unknown(Event, kw_only=True, tag="unknown"):
+    """An event whose class is not loaded. It keeps what a timeline can show."""
+
+    name: str
+    label: str = ""
+
+    @property
+    def type(self) -> str:
+        return self.name
+
 
 encode = msgspec.json.Encoder().encode
+_BUILT_IN = event_classes()
+AnyEvent: Any = reduce(or_, _BUILT_IN.values())
 _decoder = msgspec.json.Decoder(AnyEvent)
 
 
 def decode(line: bytes | str) -> Event:
-    event: Event = _decoder.decode(line)
-    return event
+    try:
+        return _decoder.decode(line)
+    except msgspec.ValidationError:
+        fields = msgspec.json.decode(line, type=dict)
+        if fields.get("type") in (None, *_BUILT_IN):
+            raise
+        return msgspec.convert(fields | {"type": "unknown", "name": fields["type"]}, _Unknown)
+
+
+def utc_text(when: datetime) -> str:
+    return when.isoformat(timespec="milliseconds").replace("+00:00", "Z")
 
 
 def caption(player: Player) -> str:
@@ -192,9 +292,10 @@ def caption(player: Player) -> str:
 
 
 def event_types(names: Iterable[str] | str | None) -> frozenset[str]:
-    """`names`, checked; None means every type."""
-    names = names.split(",") if isinstance(names, str) else names or EVENT_TYPES
+    """`names`, checked. None means every type but `position`, which must be asked for."""
+    known = event_classes()
+    names = names.split(",") if isinstance(names, str) else names or known.keys() - {"position"}
     chosen = frozenset(filter(None, (name.strip().lower() for name in names)))
-    for name in chosen - EVENT_TYPES.keys():
-        raise InputError(f"there is no event type '{name}'. Did you mean '{nearest(name, EVENT_TYPES)}'?")
+    for name in chosen - known.keys():
+        raise InputError(f"there is no event type '{name}'. Did you mean '{nearest(name, known)}'?")
     return chosen

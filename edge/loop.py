@@ -2,16 +2,17 @@
 
 import logging
 import secrets
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from datetime import datetime, timezone
 from itertools import count
 
-from edge.events import Event
-from edge.media import Analyzer
+from edge.events import Event, utc_text
+from edge.media import Analyzer, Setup, Tick
+from edge.threads import is_worth_logging
 
 log = logging.getLogger(__name__)
 
-Factory = Callable[[], Analyzer]
 _TIMES = ("t", "end")
 
 
@@ -23,16 +24,15 @@ class Pipeline:
         self._source, self._device = source, device
         self.run = secrets.token_hex(6)
         self._serials = count(1)
-        self._takers: dict[type, list[int]] = {}
+        self._routes: dict[type, tuple[list[int], list[int]]] = {}
 
     def push(self, item: object, first: int = 0) -> Iterator[object]:
         """Yields `item` and all that follows from it: an event before its effects, media after."""
         if isinstance(item, Event):
             yield self._stamp(item)
-        if (takers := self._takers.get(type(item))) is None:
-            takers = self._takers[type(item)] = [
-                i for i, stage in enumerate(self._analyzers) if isinstance(item, stage.takes)
-            ]
+        takers, noters = self._routes.get(type(item)) or self._route(type(item))
+        for index in noters:
+            self._analyzers[index].note(item)
         for index in takers:
             if index >= first:
                 for result in self._results(index, item):
@@ -51,6 +51,13 @@ class Pipeline:
             yield from self.push(item)
         yield from self.flush()
 
+    def _route(self, kind: type) -> tuple[list[int], list[int]]:
+        self._routes[kind] = (
+            [index for index, stage in enumerate(self._analyzers) if issubclass(kind, stage.takes)],
+            [index for index, stage in enumerate(self._analyzers) if issubclass(kind, stage.notes)],
+        )
+        return self._routes[kind]
+
     def _results(self, index: int, item: object | None) -> Iterable[object]:
         analyzer = self._analyzers[index]
         return analyzer.flush() if item is None else analyzer.push(item)
@@ -61,30 +68,44 @@ class Pipeline:
             if hasattr(event, name):
                 setattr(event, name, round(float(getattr(event, name)), 3))
         if self._device is not None:
-            event.device = self._device
-            event.utc = datetime.now(timezone.utc).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+            event.device, event.utc = self._device, utc_text(datetime.now(timezone.utc))
         return event
 
 
-class TirelessPipeline(Pipeline):
-    """For a box that nobody watches: an analyzer that raises is made anew, and the others go on."""
+class RestartingPipeline(Pipeline):
+    """For a box that nobody watches: an analyzer that raises is made anew, and the others go on.
 
-    def __init__(self, factories: Sequence[Factory], source: str, device: str) -> None:
-        super().__init__([make() for make in factories], source, device)
-        self._factories = factories
+    The new one starts from the present time, and is told what the analyzers before it still hold.
+    """
+
+    def __init__(self, analyzers: Sequence[Analyzer], setup: Setup, source: str) -> None:
+        super().__init__(analyzers, source, setup.settings.device_name)
+        self._setup, self._t = setup, setup.start_s
         self.restarts = 0
 
     def _results(self, index: int, item: object | None) -> Iterator[object]:
+        if isinstance(item, Tick):
+            self._t = item.t
         try:
             yield from super()._results(index, item)
         except Exception:
             self.restarts += 1
-            # The 1st, 2nd, 4th and so on, so that a fault on every frame cannot fill the disk.
-            if self.restarts.bit_count() == 1:
+            if is_worth_logging(self.restarts):
                 log.exception("%s failed and is restarted", type(self._analyzers[index]).__name__)
-            failed, self._analyzers[index] = self._analyzers[index], self._factories[index]()
             if item is not None:
-                try:
-                    yield from failed.flush()
-                except Exception:
-                    log.debug("nothing could be saved from the failed analyzer", exc_info=True)
+                yield from self._restart(index)
+
+    def _restart(self, index: int) -> Iterator[object]:
+        failed = self._analyzers[index]
+        try:
+            yield from failed.flush()
+        except Exception:
+            log.debug("nothing could be saved from the failed analyzer", exc_info=True)
+        try:
+            fresh = self._analyzers[index] = failed.restarted(replace(self._setup, start_s=self._t))
+            for earlier in self._analyzers[:index]:
+                for item in earlier.briefing():
+                    if isinstance(item, fresh.takes):
+                        yield from fresh.push(item)
+        except Exception:
+            log.debug("the analyzer failed again as it started", exc_info=True)

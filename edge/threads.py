@@ -12,6 +12,11 @@ Item = TypeVar("Item")
 _RESTART_S = 1.0
 
 
+def is_worth_logging(count: int) -> bool:
+    """The 1st, 2nd, 4th time and so on, so that a fault on every frame cannot fill the disk."""
+    return count.bit_count() == 1
+
+
 class Worker(threading.Thread):
     """Calls `work` until it is closed. If that raises, it is reported and called again."""
 
@@ -33,7 +38,7 @@ class Worker(threading.Thread):
                 self.work()
             except Exception:
                 self.restarts += 1
-                if self.restarts.bit_count() == 1:
+                if is_worth_logging(self.restarts):
                     log.exception("%s failed and is restarted", self.name)
                 self.closing.wait(_RESTART_S)
         self.finish()
@@ -60,7 +65,8 @@ class Consumer(Worker, Generic[Item]):
         self.dropped = 0
 
     def put(self, item: Item) -> None:
-        self.dropped += len(self._waiting) == self._waiting.maxlen
+        if len(self._waiting) == self._waiting.maxlen:
+            self.dropped += 1
         self._waiting.append(item)
         self.wake.set()
 

@@ -1,105 +1,62 @@
-"""Which analyzers run, in what order, and which event types need each."""
+"""The list of analyzers. Their order, and which of them a job needs, follow from what they declare."""
 
-from collections.abc import Collection
-from functools import cached_property
-from pathlib import Path
+from collections.abc import Collection, Iterable
+from dataclasses import replace
+from pkgutil import resolve_name
 
-from edge.audio.listener import Listener
-from edge.audio.model import SoundModel
 from edge.config import Settings
-from edge.events import EVENT_TYPES
-from edge.highlights.excitement import ExcitementAnalyzer
-from edge.highlights.model import Scorer
-from edge.highlights.picker import Picker
-from edge.inference import Svm
-from edge.loop import Factory
-from edge.match.desk import Rosters
-from edge.match.steward import Steward
-from edge.vision.digits import DigitModel
-from edge.vision.finder import Finder
-from edge.vision.players import PlayerAnalyzer, load_finder
-from edge.vision.shot_model import ShotModel
-from edge.vision.signal import SignalWatch
-from edge.vision.sport import Describer, SportAnalyzer, load_sport_model
-from edge.vision.transitions import TransitionAnalyzer, TransitionModel
-from edge.vision.views import ViewAnalyzer
+from edge.events import Event
+from edge.media import Analyzer, Setup
 
-_PICKED = {"highlight_start", "highlight"}
-_SCORED = {"excitement", *_PICKED}
-_HEARD = {"audio", "sound", *_SCORED}
-DESCRIPTORS = "descriptors"
-"""Not an event type: what training asks for, to get the sport model's input without the model."""
-_DESCRIBED = {"sport", DESCRIPTORS}
-_SEARCHED = {"player", "player_left", "highlight", *_DESCRIBED}
-_FRAMED = {"view", *_SEARCHED}
-_CUT = {"transition", *_FRAMED}
-_SEEN = {"status", *_CUT}
+ANALYZERS = [
+    "edge.vision.shots.sampling:FrameChooser",
+    "edge.vision.shots.signal:SignalWatch",
+    "edge.vision.shots.transitions:TransitionAnalyzer",
+    "edge.vision.shots.views:ViewAnalyzer",
+    "edge.match.owner:MatchOwner",
+    "edge.vision.players.analyzer:PlayerAnalyzer",
+    "edge.vision.shots.sport:Describer",
+    "edge.vision.shots.sport:SportAnalyzer",
+    "edge.audio.listener:Listener",
+    "edge.highlights.excitement:ExcitementAnalyzer",
+    "edge.highlights.picker:Picker",
+]
+
+
+def load_analyzers() -> list[type[Analyzer]]:
+    """Loading them also makes known any event types of their own."""
+    return [resolve_name(name) for name in ANALYZERS]
+
+
+def in_order(kinds: Collection[type[Analyzer]], wanted: Iterable[type]) -> list[type[Analyzer]]:
+    """Those needed to give `wanted`, each after all that give what it takes."""
+    ordered: list[type[Analyzer]] = []
+
+    def add_givers(taken: tuple[type, ...], takers: tuple[type[Analyzer], ...]) -> None:
+        for kind in kinds:
+            if kind in ordered or takers[-1:] == (kind,):
+                continue
+            if any(issubclass(given, taken) for given in kind.gives):
+                if kind in takers:
+                    raise TypeError(f"{kind.__name__} and {takers[-1].__name__} wait for each other")
+                add_givers(kind.takes, (*takers, kind))
+                ordered.append(kind)
+
+    add_givers(tuple(wanted), ())
+    return ordered
 
 
 class Wiring:
-    """Loads each model once, when first needed. Analyzers are made afresh for each file."""
+    """Makes the analyzers that give the `wanted` types: afresh for each file, from models loaded once."""
 
-    def __init__(self, settings: Settings, types: Collection[str] = EVENT_TYPES) -> None:
-        self._settings, self._types, self._folder = settings, set(types), settings.model_folder
-        self.needs_pictures, self.needs_sound = bool(_SEEN & self._types), bool(_HEARD & self._types)
+    def __init__(self, settings: Settings, wanted: Iterable[type] = (Event,)) -> None:
+        self._setup, self._kinds = Setup(settings), in_order(load_analyzers(), wanted)
 
-    def stages(
-        self, rosters: Rosters, *, live: bool, start_s: float = 0, has_sound: bool = True
-    ) -> list[Factory]:
-        settings = self._settings
-        stewards = []
+    def needs(self, kind: type) -> bool:
+        return any(issubclass(kind, analyzer.takes) for analyzer in self._kinds)
 
-        def steward() -> Steward:
-            stewards.append(Steward(rosters, settings.guide.extra_time_min))
-            return stewards[-1]
+    def setup(self, *, live: bool, start_s: float = 0, has_sound: bool = True) -> Setup:
+        return replace(self._setup, is_live=live, start_s=start_s, has_sound=has_sound)
 
-        def players() -> PlayerAnalyzer:
-            return PlayerAnalyzer(self._finder, self._digits, settings.players, stewards[-1].lineup)
-
-        table: list[tuple[set[str], Factory]] = [
-            (self._types, steward),
-            (_SEEN, SignalWatch),
-            (_CUT, lambda: TransitionAnalyzer(self._transitions)),
-            (_FRAMED, lambda: ViewAnalyzer(self._shots)),
-            (_SEARCHED, players),
-            (_DESCRIBED, Describer),
-            ({"sport"}, lambda: SportAnalyzer(self._sport)),
-            (_HEARD, lambda: Listener(self._sound)),
-            (_SCORED, lambda: ExcitementAnalyzer(self._scorers(live, has_sound), start_s)),
-            (_PICKED, lambda: Picker(settings.highlights, settings.clips.folder, start_s)),
-        ]
-        return [make for needed_by, make in table if needed_by & self._types]
-
-    def _scorers(self, live: bool, has_sound: bool) -> list[Scorer]:
-        """The user's own model, and the shipped one for any input that it does not take."""
-        own = self._settings.highlights.model
-        scorers = [Scorer(Path(own), live)] if own else []
-        if has_sound and not any(scorer.hears_sound for scorer in scorers):
-            scorers.append(Scorer(self._folder / "highlights-sound.npz", live))
-        if self._settings.chat.source and not any(scorer.reads_chat for scorer in scorers):
-            scorers.append(Scorer(self._folder / "highlights-chat.npz", live))
-        return scorers
-
-    @cached_property
-    def _transitions(self) -> TransitionModel:
-        return TransitionModel(self._folder)
-
-    @cached_property
-    def _shots(self) -> ShotModel:
-        return ShotModel(self._folder)
-
-    @cached_property
-    def _finder(self) -> Finder:
-        return load_finder(self._folder)
-
-    @cached_property
-    def _digits(self) -> DigitModel:
-        return DigitModel(self._folder)
-
-    @cached_property
-    def _sport(self) -> Svm:
-        return load_sport_model(Path(self._settings.sport.model or self._folder / "sport.npz"))
-
-    @cached_property
-    def _sound(self) -> SoundModel:
-        return SoundModel(self._folder)
+    def analyzers(self, setup: Setup | None = None) -> list[Analyzer]:
+        return [kind.create(setup or self._setup) for kind in self._kinds]

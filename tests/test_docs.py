@@ -11,7 +11,7 @@ import pytest
 
 from edge.cli import make_parser
 from edge.config import load_settings
-from edge.match.roster import parse_roster
+from edge.match.rosters.roster import parse_roster
 from tests.footage import printed, touchline
 from tools.corpus import ROOT
 from tools.reference import pages

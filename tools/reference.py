@@ -4,12 +4,15 @@ import argparse
 import inspect
 import json
 from collections.abc import Iterator
+from functools import reduce
+from operator import or_
 from typing import Any
 
 import msgspec
 
 from edge.cli import make_parser
-from edge.events import EVENT_TYPES, AnyEvent, Event
+from edge.events import Event, event_classes
+from edge.wiring import load_analyzers
 from tools.corpus import ROOT
 
 _MADE = "<!-- Made by `make docs`. -->\n"
@@ -54,8 +57,10 @@ def _field(name: str, schema: dict[str, Any]) -> str:
 
 
 def pages() -> dict[str, str]:
-    schema, events = msgspec.json.schema(AnyEvent), [_EVENTS]
-    for tag, kind in EVENT_TYPES.items():
+    load_analyzers()
+    kinds = {tag: kind for tag, kind in event_classes().items() if kind.__module__.startswith("edge.")}
+    schema, events = msgspec.json.schema(reduce(or_, kinds.values())), [_EVENTS]
+    for tag, kind in kinds.items():
         fields = schema["$defs"][kind.__name__]["properties"]
         own = [_field(name, fields[name]) for name in kind.__struct_fields__[len(Event.__struct_fields__) :]]
         events.append(f"| `{tag}` | {inspect.getdoc(kind)} | {', '.join(own)} |")

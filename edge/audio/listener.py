@@ -6,23 +6,27 @@ from collections.abc import Iterator
 import numpy as np
 
 from edge.audio.features import FRAME_RATE, Features, FeatureStream
-from edge.audio.model import CHEER, FRAMES_PER_STEP, STEP_S, WHISTLE, Hearing, SoundModel
+from edge.audio.model import CHEER, FRAMES_PER_STEP, STEP_S, WHISTLE, SoundModel, SoundScores
 from edge.audio.segments import Segmenter
 from edge.audio.sounds import cheers, whistles
 from edge.audio.summary import summarise
 from edge.events import Audio, Sound
-from edge.media import SAMPLE_RATE, Analyzer, Heard, Samples
+from edge.media import SAMPLE_RATE, Analyzer, Samples, Setup, SoundSummary
 
 _RUN_STEPS = 5
 _RUN_S = _RUN_STEPS * STEP_S
 # Shorter gaps are filled with the sound before them; after longer ones, listening starts afresh.
 _JITTER_S, _LONGEST_FILL_S = 0.08, 1.0
-Output = Audio | Sound | Heard
+Output = Audio | Sound | SoundSummary
 
 
 class Listener(Analyzer):
     takes = (Samples,)
-    lateness_s = 2.0
+    gives = (Audio, Sound, SoundSummary)
+
+    @classmethod
+    def create(cls, setup: Setup) -> "Listener":
+        return cls(setup.model(SoundModel))
 
     def __init__(self, model: SoundModel) -> None:
         self._model = model
@@ -35,7 +39,7 @@ class Listener(Analyzer):
         self._segmenter = Segmenter()
         self._spotters = ((WHISTLE, whistles()), (CHEER, cheers()))
         self._runs: list[Features] = []
-        self._hearing: Hearing | None = None
+        self._hearing: SoundScores | None = None
         self._samples = self._spotted_steps = 0
 
     def push(self, samples: Samples) -> Iterator[Output]:
@@ -76,7 +80,7 @@ class Listener(Analyzer):
             yield summarise(second, Features.joined(self._runs), hearing)
             self._runs.clear()
 
-    def _spot(self, hearing: Hearing, up_to_step: int, origin_t: float) -> Iterator[Sound]:
+    def _spot(self, hearing: SoundScores, up_to_step: int, origin_t: float) -> Iterator[Sound]:
         for step in range(self._spotted_steps, up_to_step):
             logits, t = hearing.logits[step - hearing.end_step].tolist(), origin_t + step * STEP_S
             for column, spotter in self._spotters:

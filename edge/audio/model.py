@@ -16,7 +16,7 @@ BOUNDARY, WHISTLE, CHEER = range(len(AUDIO_LABELS), len(AUDIO_LABELS) + 3)
 
 
 @dataclass
-class Hearing:
+class SoundScores:
     """The model's opinion of the last `WINDOW_STEPS` steps, oldest first."""
 
     end_step: int
@@ -33,8 +33,8 @@ class SoundModel:
         self._window = np.zeros((WINDOW_STEPS * FRAMES_PER_STEP, MEL_BANDS, 1), np.uint8)
         self._steps = 0
 
-    def hear(self, mel_bytes: np.ndarray) -> Hearing:
+    def hear(self, mel_bytes: np.ndarray) -> SoundScores:
         self._window = np.concatenate([self._window[len(mel_bytes) :], mel_bytes[..., None]])
         self._steps += len(mel_bytes) // FRAMES_PER_STEP
         logits = self._network(self._window)[0][:, 0]
-        return Hearing(self._steps, softmax(logits[:, : len(AUDIO_LABELS)]), logits)
+        return SoundScores(self._steps, softmax(logits[:, : len(AUDIO_LABELS)]), logits)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from edge.audio.model import BOUNDARY, STEP_S, Hearing
+from edge.audio.model import BOUNDARY, STEP_S, SoundScores
 from edge.events import AUDIO_LABELS, Audio
 
 # A boundary is settled once this much has been heard after it, and is never placed further back.
@@ -24,7 +24,7 @@ class Segmenter:
         self._label: int | None = None
         self._since_step = self._doubts = 0
 
-    def push(self, hearing: Hearing, origin_t: float, final: bool = False) -> Iterator[Audio]:
+    def push(self, hearing: SoundScores, origin_t: float, final: bool = False) -> Iterator[Audio]:
         steps = min(_OLDEST_STEPS, hearing.end_step - self._since_step)
         if steps < (1 if final else _SETTLED_STEPS):
             return

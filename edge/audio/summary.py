@@ -3,9 +3,9 @@
 import numpy as np
 
 from edge.audio.features import Features
-from edge.audio.model import CHEER, STEP_S, Hearing
+from edge.audio.model import CHEER, STEP_S, SoundScores
 from edge.events import AUDIO_LABELS
-from edge.media import Heard
+from edge.media import SoundSummary
 
 _VOICED = 0.3
 _CALM_PITCH_HZ = 130
@@ -14,7 +14,7 @@ _MUSIC = [AUDIO_LABELS.index("music"), AUDIO_LABELS.index("speech_music")]
 _NOISE = [AUDIO_LABELS.index("noise"), AUDIO_LABELS.index("speech_noise")]
 
 
-def summarise(second: int, features: Features, hearing: Hearing) -> Heard:
+def summarise(second: int, features: Features, hearing: SoundScores) -> SoundSummary:
     """The cues of `media.items.CUES` in order, then the mean MFCCs."""
     levels_db = np.sort(20 * np.log10(features.rms + 1e-4))
     floor_db, level_db = levels_db[len(levels_db) // 10], levels_db[len(levels_db) * 3 // 4]
@@ -36,7 +36,7 @@ def summarise(second: int, features: Features, hearing: Hearing) -> Heard:
         memberships[_NOISE].sum(),
         hearing.logits[-_STEPS:, CHEER].max() / 4,
     ]
-    return Heard(
+    return SoundSummary(
         second,
         np.concatenate([cues, features.mfccs().mean(0) / 30], dtype=np.float32),
         float(memberships[_MUSIC].sum()),

@@ -14,7 +14,6 @@ from edge.config import Settings
 from edge.demo.match import SHOTS, sound_track
 from edge.demo.scene import draw_shot
 from edge.loop import Pipeline
-from edge.match.desk import Rosters
 from edge.media import SAMPLE_RATE, Analyzer, Frame, Picture, Samples, Tick
 from edge.sources.container import Wants
 from edge.sources.files import read_recording
@@ -28,6 +27,7 @@ _INPUTS = (
     ("H.264", "libx264", 1080),
 )
 _STAGES = {
+    "FrameChooser": "thumbnails",
     "SignalWatch": "thumbnails",
     "TransitionAnalyzer": "transitions",
     "ViewAnalyzer": "views",
@@ -56,7 +56,7 @@ class TimedPipeline(Pipeline):
 
 
 def timed_pipeline(wiring: Wiring) -> TimedPipeline:
-    return TimedPipeline([make() for make in wiring.stages(Rosters(), live=True)])
+    return TimedPipeline(wiring.analyzers(wiring.setup(live=True)))
 
 
 def _match() -> Iterator[object]:

@@ -57,12 +57,11 @@ def _inference(settings: Settings) -> str:
     from edge.demo.scene import Figure, Shot, draw_shot
     from edge.events import Player
     from edge.loop import Pipeline
-    from edge.match.desk import Rosters
     from edge.media import Frame, Picture
     from edge.wiring import Wiring
 
     picture = Picture.of_bgr(draw_shot(Shot("medium", 1, (Figure(0.5, 0.5, 0.7, (40, 30, 200), "23"),)), 0))
-    pipeline = Pipeline([make() for make in Wiring(settings).stages(Rosters(), live=True)])
+    pipeline = Pipeline(Wiring(settings).analyzers())
     found = pipeline.run_through([Frame(0, 0, picture, is_still=True)])
     if [event.number for event in found if isinstance(event, Player)] != ["23"]:
         raise InputError("the models misread a test shirt. Check the `models` and `players` settings")
@@ -158,8 +157,8 @@ def _temperature(settings: Settings) -> str:
 
 
 def _roster(settings: Settings) -> str:
-    from edge.match.library import Library
-    from edge.match.roster import load_roster
+    from edge.match.rosters.library import Library
+    from edge.match.rosters.roster import load_roster
 
     sheet = load_roster(settings.roster) if settings.roster else ()
     saved = Library(settings.data_folder).read().teams

@@ -13,9 +13,9 @@ import yaml
 from edge.config import Settings
 from edge.errors import InputError
 from edge.files import write_whole
-from edge.outputs.web.access import base_url, is_loopback, load_tokens, parse_address
 from edge.sources import v4l2
 from edge.sources.microphone import microphones
+from edge.web.access import base_url, is_loopback, load_tokens, parse_address
 
 _HEADER = "# Touchline's settings. docs/settings.md lists the rest, with their defaults.\n"
 

@@ -34,8 +34,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(options: argparse.Namespace) -> int:
-    from edge.batch import Batch, Job, recordings
-    from edge.match.guide import parse_when
+    from edge.engine.recordings import Batch, Job, recordings
+    from edge.match.guide.xmltv import parse_when
 
     settings, at = settings_from(options, use_saved=False), parse_when(options.at) if options.at else None
     job = Job(
@@ -48,7 +48,7 @@ def main(options: argparse.Namespace) -> int:
         raise InputError("--out-video takes one recording. Give one input, or --join")
     batch, status = Batch(job), 0
     if options.jobs > 1 and len(groups) > 1:
-        from edge.parallel import in_parallel
+        from edge.engine.parallel import in_parallel
 
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         for lines, failure in in_parallel(job, groups, min(options.jobs, len(groups)), set_up_logging):

@@ -21,7 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def main(options: argparse.Namespace) -> None:
     from edge.demo.match import write_match
     from edge.demo.terminal import Commentary, open_browser
-    from edge.live.run import Run
+    from edge.engine.live import Run
 
     if options.save:
         print(*write_match(options.save), sep="\n")

@@ -5,9 +5,9 @@ import logging
 
 from edge.cli.common import add_settings, settings_from
 from edge.errors import InputError
-from edge.match.library import Library, named
-from edge.match.roster import load_roster
-from edge.match.teams import Team, find_team
+from edge.match.rosters.library import Library, named
+from edge.match.rosters.roster import load_roster
+from edge.match.rosters.teams import Team, find_team
 
 log = logging.getLogger(__name__)
 
@@ -29,7 +29,7 @@ def main(options: argparse.Namespace) -> int:
     settings = settings_from(options)
     library, names = Library(settings.data_folder), options.names
     if options.action == "sync":
-        from edge.match.sportsdb import SportsDb
+        from edge.match.rosters.sportsdb import SportsDb
 
         service, status, saved = SportsDb(settings.sportsdb), 0, library.read().teams
         if not names and not saved:

@@ -26,8 +26,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(options: argparse.Namespace) -> None:
-    from edge.live.run import Run
-    from edge.match.guide import parse_when
+    from edge.engine.live import Run
+    from edge.match.guide.xmltv import parse_when
 
     settings, at = settings_from(options), parse_when(options.at) if options.at else None
     run = Run(settings, write_line=None if options.quiet else _print, out_video=options.out_video, at=at)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from edge.errors import InputError
-from edge.events import EVENT_TYPES, Event, Highlight
+from edge.events import Event, Highlight, event_types
 from edge.export.edits import to_edl, to_otio
 from edge.export.report import to_html
 from edge.export.spans import Timeline, read_events, select, to_spans
@@ -21,7 +21,7 @@ _TEXT_FORMATS: dict[str, Callable[[Timeline], str]] = {
     "otio": to_otio,
 }
 _USUAL_TYPES = {
-    "csv": EVENT_TYPES.keys() - {"excitement"},
+    "csv": event_types(None) - {"excitement"},
     "vtt": {"player", "highlight"},
     "sportscode": {"player", "highlight", "sound", "view"},
     "html": {"player", "highlight", "sound", "match"},
@@ -79,7 +79,7 @@ class Export:
         return _TEXT_FORMATS[self.format](self._timeline())
 
     def write_reel(self, length_s: float) -> Path:
-        from edge.outputs.reel import choose_pieces, write_reel
+        from edge.export.reel import choose_pieces, write_reel
         from edge.sources.files import read_for_viewing
 
         timeline, out = self._timeline(), self.out or Path("reel.mp4")

@@ -10,8 +10,8 @@ import msgspec
 
 from edge import events as ev
 from edge.errors import InputError, nearest
-from edge.match.teams import plain
-from edge.outputs import journal_file
+from edge.journal import store
+from edge.match.rosters.teams import plain
 
 _LONGEST_LINE = 2**20
 # These last until the next of their type.
@@ -60,11 +60,11 @@ class Timeline:
 
 def read_events(path: Path) -> list[ev.Event]:
     """From JSON Lines, a journal, or the data folder that holds one."""
-    path = path / journal_file.FILE_NAME if path.is_dir() else path
+    path = path / store.FILE_NAME if path.is_dir() else path
     try:
         with path.open("rb") as file:
             if file.peek(16).startswith(b"SQLite format 3"):
-                return journal_file.latest(path)
+                return store.latest(path)
             return list(_lines(iter(lambda: file.readline(_LONGEST_LINE), b""), path))
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}. Check the path") from None

@@ -3,13 +3,14 @@
 import math
 from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 import numpy as np
 
 from edge.events import Excitement, Reaction
 from edge.highlights.features import SOUND_SIZE, ChatFeatures, ChatSecond, SoundFeatures
 from edge.highlights.model import Scorer
-from edge.media import Analyzer, Chat, Heard, Tick
+from edge.media import Analyzer, Chat, Setup, SoundSummary, Tick
 
 # How long to wait for a second's sound before going on without it.
 _SOUND_WAIT_S = 3
@@ -22,14 +23,25 @@ _NO_CHAT = np.zeros(0, np.float32), np.zeros(0, np.int32)
 class ExcitementAnalyzer(Analyzer):
     """Each source is enough by itself, so they are fused as independent chances: 1 - (1 - a)(1 - b)."""
 
-    takes = (Heard, Chat, Reaction, Tick)
+    takes = (SoundSummary, Chat, Reaction, Tick)
+    gives = (Excitement,)
+
+    @classmethod
+    def create(cls, setup: Setup) -> "ExcitementAnalyzer":
+        """With the user's own model, and the shipped one for any input that it does not take."""
+        settings, live = setup.settings, setup.is_live
+        scorers = [Scorer(Path(settings.highlights.model), live)] if settings.highlights.model else []
+        if setup.has_sound and not any(scorer.hears_sound for scorer in scorers):
+            scorers.append(Scorer(settings.model_folder / "highlights-sound.npz", live))
+        if settings.chat.source and not any(scorer.reads_chat for scorer in scorers):
+            scorers.append(Scorer(settings.model_folder / "highlights-chat.npz", live))
+        return cls(scorers, setup.start_s)
 
     def __init__(self, scorers: Sequence[Scorer], start_s: float = 0) -> None:
         self._scorers = scorers
-        self.lateness_s = _SOUND_WAIT_S + max((scorer.delay_s for scorer in scorers), default=0)
         self._reads_chat = any(scorer.reads_chat for scorer in scorers)
         self._chat_features, self._sound_features = ChatFeatures(), SoundFeatures()
-        self._heard: dict[int, Heard] = {}
+        self._heard: dict[int, SoundSummary] = {}
         self._chat: defaultdict[int, ChatSecond] = defaultdict(ChatSecond)
         self._reactions: defaultdict[int, int] = defaultdict(int)
         self._usual_reactions = self._music = self._end_t = 0.0
@@ -37,13 +49,13 @@ class ExcitementAnalyzer(Analyzer):
         self._scores: list[deque[float]] = [deque() for _ in scorers]
         self._context: deque[tuple[float, float]] = deque()
 
-    def push(self, item: Heard | Chat | Reaction | Tick) -> Iterator[Excitement]:
+    def push(self, item: SoundSummary | Chat | Reaction | Tick) -> Iterator[Excitement]:
         second = max(int(item.t), self._closed)
         if isinstance(item, Chat):
             self._chat[second].add(item.text)
         elif isinstance(item, Reaction):
             self._reactions[second] += item.count
-        elif isinstance(item, Heard):
+        elif isinstance(item, SoundSummary):
             self._heard[second] = item
         else:
             self._end_t = max(self._end_t, item.t)

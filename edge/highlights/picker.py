@@ -8,7 +8,7 @@ from pathlib import Path
 from edge.commands import Mark
 from edge.config import HighlightSettings
 from edge.events import Excitement, Highlight, HighlightStart, Player, PlayerLeft, Retract, caption
-from edge.media import Analyzer, Tick
+from edge.media import Analyzer, Setup, Tick
 
 LONGEST_S = 45
 _TAIL_S = 3
@@ -37,7 +37,11 @@ class _Appearance:
 
 class Picker(Analyzer):
     takes = (Excitement, Player, PlayerLeft, Retract, Mark, Tick)
-    lateness_s = LONGEST_S
+    gives = (HighlightStart, Highlight)
+
+    @classmethod
+    def create(cls, setup: Setup) -> "Picker":
+        return cls(setup.settings.highlights, setup.settings.clips.folder, setup.start_s)
 
     def __init__(self, settings: HighlightSettings, clip_folder: str, start_s: float = 0) -> None:
         self._lead_in_s, self._clip_folder = settings.lead_in_s, clip_folder

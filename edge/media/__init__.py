@@ -1,22 +1,26 @@
 """What flows through the loop besides events: pictures, sound, chat and time."""
 
-from edge.media.analyzer import Analyzer
+from edge.media.analyzer import Analyzer, Setup
 from edge.media.items import (
     SAMPLE_RATE,
-    Audible,
+    BoardGone,
+    BoardReading,
     Chat,
     Coded,
     Effort,
     Frame,
-    Heard,
+    PlaybackSound,
     Samples,
-    Shot,
+    ShotFrame,
+    SoundSummary,
     Tick,
+    Unnamed,
     WallTime,
 )
 from edge.media.picture import WHOLE, JpegDecoder, Packet, Picture
 
 __all__ = [
-    "SAMPLE_RATE", "WHOLE", "Analyzer", "Audible", "Chat", "Coded", "Effort", "Frame", "Heard",
-    "JpegDecoder", "Packet", "Picture", "Samples", "Shot", "Tick", "WallTime",
+    "SAMPLE_RATE", "WHOLE", "Analyzer", "BoardGone", "BoardReading", "Chat", "Coded", "Effort", "Frame",
+    "JpegDecoder", "Packet", "Picture", "PlaybackSound", "Samples", "Setup", "ShotFrame", "SoundSummary",
+    "Tick", "Unnamed", "WallTime",
 ]  # fmt: skip

@@ -14,7 +14,7 @@ from edge.media.picture import Packet, Picture
 SAMPLE_RATE = 16_000
 THUMBNAIL_SIZE = (64, 36)
 CUES = ("level", "floor", "pitch", "effort", "voiced", "pauses", "brightness", "crowd", "cheer")
-"""The first features of `Heard`; 20 MFCCs follow."""
+"""The first features of `SoundSummary`; 20 MFCCs follow."""
 
 
 class Effort(IntEnum):
@@ -42,7 +42,7 @@ class Frame:
 
 
 @dataclass(eq=False)
-class Shot:
+class ShotFrame:
     """A frame chosen for analysis, with what the picture stages have learned about its shot."""
 
     frame: Frame
@@ -59,6 +59,38 @@ class Shot:
     """The numbers read in this frame, for the operator's layer of the display."""
 
 
+@dataclass(frozen=True)
+class BoardReading:
+    """What the scoreboard surely shows: at once for a still, and about once a second in video."""
+
+    t: float
+    frame: int
+    home: str | None
+    away: str | None
+    home_score: int
+    away_score: int
+    clock_s: int | None
+    box: Box
+    confidence: float
+    since_t: float
+    """When it first showed these scores."""
+
+
+@dataclass(frozen=True)
+class BoardGone:
+    """The scoreboard has left the picture."""
+
+    t: float
+
+
+@dataclass(frozen=True)
+class Unnamed:
+    """A number was read but given no name, for the summary of a recording."""
+
+    number: str
+    reason: str
+
+
 @dataclass
 class Samples:
     """Mono sound at `SAMPLE_RATE`."""
@@ -68,7 +100,7 @@ class Samples:
 
 
 @dataclass
-class Heard:
+class SoundSummary:
     """A summary of one whole second of sound."""
 
     t: int
@@ -98,7 +130,7 @@ class Coded:
 
 
 @dataclass
-class Audible:
+class PlaybackSound:
     """Sound as it arrived, for people to hear."""
 
     t: float

@@ -14,9 +14,9 @@ from edge.config import DisplaySettings, Settings
 from edge.errors import InputError, redact
 from edge.events import Event
 from edge.files import whole_or_not_at_all
-from edge.media import Audible, Frame
-from edge.outputs.board import Board
+from edge.media import Frame, PlaybackSound
 from edge.outputs.cards import CardPainter
+from edge.outputs.live_state import LiveState
 from edge.outputs.recorder import Recorder
 from edge.state import State, at_time, fold
 from edge.threads import Consumer
@@ -49,7 +49,7 @@ class Annotator:
         self._target, self._format, self._live = target, _format_of(target, sources), live
         self._painter, self._stack = CardPainter(settings), ExitStack()
         self._recorder: Recorder | None = None
-        self._early: deque[Audible] = deque(maxlen=200)
+        self._early: deque[PlaybackSound] = deque(maxlen=200)
         self._start_t = 0.0
         self.state = State()
 
@@ -72,7 +72,7 @@ class Annotator:
                 self.state = fold(self.state, item)
             elif isinstance(item, Frame):
                 self._write(item, self._recorder or self._open(item))
-            elif isinstance(item, Audible):
+            elif isinstance(item, PlaybackSound):
                 self._early.append(item)
         except av.InvalidDataError:
             log.debug("a damaged picture was left out")
@@ -120,7 +120,7 @@ def _unused(path: Path) -> Path:
 class LiveAnnotator(Consumer[object]):
     """On a thread of its own. It drops pictures rather than delay anything, and reconnects."""
 
-    def __init__(self, target: str, settings: Settings, board: Board) -> None:
+    def __init__(self, target: str, settings: Settings, board: LiveState) -> None:
         super().__init__("out-video", self._write, 40)
         self._annotator = Annotator(target, settings.display, [settings.source.video], live=True)
         self._board, self._retry_s, self._complaint = board, 0.0, ""

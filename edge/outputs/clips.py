@@ -19,7 +19,7 @@ from edge.config import ClipSettings
 from edge.errors import InputError
 from edge.events import Highlight
 from edge.files import whole_or_not_at_all
-from edge.media import Audible, Coded, Picture
+from edge.media import Coded, Picture, PlaybackSound
 from edge.outputs.recorder import Recorder, at_most
 
 log = logging.getLogger(__name__)
@@ -28,7 +28,7 @@ log = logging.getLogger(__name__)
 _KEPT_S = 120
 _SPARE_DISK_MB = 100
 _OWN_CLIP = re.compile(r"highlight-[0-9a-f]{12}-\d+\.mp4")
-Kept = Coded | Audible
+Kept = Coded | PlaybackSound
 
 
 def _size(item: Kept) -> int:
@@ -73,7 +73,7 @@ class ClipMaker:
                 self._packer = _Packer(item.template)
             for packed in self._packer.pack(item):
                 self.keep(packed)
-        elif isinstance(item, Coded | Audible):
+        elif isinstance(item, Coded | PlaybackSound):
             with self._lock:
                 self._ring.append((item, size := _size(item)))
                 self._bytes += size
@@ -87,7 +87,7 @@ class ClipMaker:
         with self._lock:
             kept = [item for item, _ in self._ring]
         sounds = [
-            item for item in kept if isinstance(item, Audible) and highlight.t <= item.t < highlight.end
+            item for item in kept if isinstance(item, PlaybackSound) and highlight.t <= item.t < highlight.end
         ]
         packets = [item for item in kept if isinstance(item, Coded) and item.decode_t < highlight.end]
         # After a reconnection the stream may be coded differently, and only its later part is used.
@@ -98,7 +98,7 @@ class ClipMaker:
         )
         return partial(self._write, highlight, packets[first:], sounds)
 
-    def _write(self, highlight: Highlight, packets: list[Coded], sounds: list[Audible]) -> None:
+    def _write(self, highlight: Highlight, packets: list[Coded], sounds: list[PlaybackSound]) -> None:
         path = Path(highlight.clip or "")
         try:
             if not packets and not sounds:
@@ -132,7 +132,7 @@ class ClipMaker:
                 over -= used
 
 
-def _record(recorder: Recorder, start_t: float, packets: list[Coded], sounds: list[Audible]) -> None:
+def _record(recorder: Recorder, start_t: float, packets: list[Coded], sounds: list[PlaybackSound]) -> None:
     template = packets[0].template if packets else None
     pictures: Iterable[tuple[float, Coded | Picture]] = ()
     if (
@@ -149,7 +149,7 @@ def _record(recorder: Recorder, start_t: float, packets: list[Coded], sounds: li
             pictures = chain([first], decoded)
             recorder.add_encoded_video(at_most(first[1], (1920, 1920)))
     for t, item in heapq.merge(pictures, ((sound.t, sound) for sound in sounds), key=lambda pair: pair[0]):
-        if isinstance(item, Audible):
+        if isinstance(item, PlaybackSound):
             recorder.write_sound(item.frame, t - start_t)
         elif isinstance(item, Coded):
             recorder.write_packet(item.packet, item.t - start_t, t - start_t)
@@ -179,7 +179,7 @@ def cut_clips(media: Iterable[object], highlights: Sequence[Highlight], settings
     maker, waiting = ClipMaker(settings), sorted(highlights, key=lambda highlight: -highlight.end)
     for item in media:
         maker.keep(item)
-        while waiting and isinstance(item, Coded | Audible) and item.t > waiting[-1].end + 2:
+        while waiting and isinstance(item, Coded | PlaybackSound) and item.t > waiting[-1].end + 2:
             maker.order(waiting.pop())()
         if not waiting:
             return

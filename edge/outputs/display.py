@@ -12,9 +12,9 @@ import numpy as np
 from edge.config import DisplaySettings
 from edge.errors import InputError, missing_extra
 from edge.files import quiet_libraries
-from edge.media import Audible, Coded, Frame
-from edge.outputs.board import Board
+from edge.media import Coded, Frame, PlaybackSound
 from edge.outputs.cards import CardPainter
+from edge.outputs.live_state import LiveState
 from edge.outputs.recorder import SoundShaper, fit_within
 
 os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
@@ -43,10 +43,10 @@ def start_video() -> str:
 
 
 class Display:
-    def __init__(self, settings: DisplaySettings, board: Board) -> None:
+    def __init__(self, settings: DisplaySettings, board: LiveState) -> None:
         self._settings, self._board, self._painter = settings, board, CardPainter(settings)
         self._frames: deque[Frame] = deque(maxlen=3)
-        self._sounds: deque[Audible] = deque(maxlen=200)
+        self._sounds: deque[PlaybackSound] = deque(maxlen=200)
         self._arrived = threading.Event()
         self._scaler, self._shaper = av.video.reformatter.VideoReformatter(), SoundShaper("s16", _RATE)
         self._channel: pygame.mixer.Channel | None = None
@@ -68,11 +68,11 @@ class Display:
     def __exit__(self, *_: object) -> None:
         pygame.quit()
 
-    def take(self, item: Frame | Audible | Coded) -> None:
+    def take(self, item: Frame | PlaybackSound | Coded) -> None:
         if isinstance(item, Frame):
             self._frames.append(item)
             self._arrived.set()
-        elif isinstance(item, Audible) and not item.would_howl:
+        elif isinstance(item, PlaybackSound) and not item.would_howl:
             self._sounds.append(item)
 
     def show(self, stopping: threading.Event) -> None:

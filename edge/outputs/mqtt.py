@@ -12,10 +12,11 @@ from paho.mqtt.client import Client, MQTTMessage
 from edge.commands import Command, parse_chat, parse_command
 from edge.config import Settings
 from edge.errors import InputError
-from edge.outputs import home_assistant, journal_file
-from edge.outputs.board import Board
+from edge.journal import store
+from edge.journal.writer import MOST_WAITING, Entry, Journal
+from edge.outputs import home_assistant
 from edge.outputs.broker import Broker
-from edge.outputs.journal import MOST_WAITING, Entry, Journal
+from edge.outputs.live_state import LiveState
 from edge.threads import Worker
 
 log = logging.getLogger(__name__)
@@ -34,7 +35,7 @@ class Mqtt(Worker):
         self,
         settings: Settings,
         journal: Journal,
-        board: Board,
+        board: LiveState,
         obey: Callable[[Command], None],
         hear: Callable[[str], None],
     ) -> None:
@@ -176,7 +177,7 @@ class Mqtt(Worker):
 
     def _send_backlog(self, client: Client, most: int) -> None:
         try:
-            rows = journal_file.pending(self._journal.path, self._backlog_at, self._backlog_end, most)
+            rows = store.pending(self._journal.path, self._backlog_at, self._backlog_end, most)
         except InputError:
             self._backlog_s += 5
             return

@@ -10,14 +10,14 @@ import av
 from av.container import InputContainer
 
 from edge.errors import InputError
-from edge.media import Audible, Coded, Frame, Samples
+from edge.media import Coded, Frame, PlaybackSound, Samples
 from edge.sources.clock import Timeline
 from edge.sources.sound import SoundConverter
 from edge.sources.video import VideoDecoder
 
 log = logging.getLogger(__name__)
 
-Media = Frame | Samples | Coded | Audible
+Media = Frame | Samples | Coded | PlaybackSound
 # In these formats a long step forwards is a new timestamp base, not a pause in the recording.
 SPLICED_FORMATS = ("mpegts", "mpeg", "rtsp", "flv", "hls")
 
@@ -105,7 +105,7 @@ class Reader:
                     t = coded.t if frame.time is None else frame.time
                     yield from self._sound.push(frame, t) if wants.sound else ()
                     if wants.playback:
-                        yield Audible(t, frame)
+                        yield PlaybackSound(t, frame)
             elif self.decoder and (wants.pictures or (wants.packets and self._turns is None)):
                 for picture in self.decoder.push(packet, coded.t):
                     self._turns = picture.picture.turns

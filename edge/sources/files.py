@@ -11,7 +11,7 @@ import av
 from av.container import InputContainer
 
 from edge.errors import InputError
-from edge.media import SAMPLE_RATE, Audible, Coded, Frame, Picture, Samples, Tick
+from edge.media import SAMPLE_RATE, Coded, Frame, Picture, PlaybackSound, Samples, Tick
 from edge.sources.container import SPLICED_FORMATS, Media, Reader, Wants
 
 _TICK_S = 0.5
@@ -96,8 +96,8 @@ def read_recording(
 
 
 def _within(
-    item: Frame | Samples | Audible, start_s: float, end_s: float
-) -> Frame | Samples | Audible | None:
+    item: Frame | Samples | PlaybackSound, start_s: float, end_s: float
+) -> Frame | Samples | PlaybackSound | None:
     if isinstance(item, Samples) and item.t < start_s:
         rest = item.values[round((start_s - item.t) * SAMPLE_RATE) :]
         return Samples(start_s, rest) if len(rest) else None

@@ -11,7 +11,7 @@ import numpy as np
 from edge.config import SourceSettings
 from edge.errors import InputError, missing_extra
 from edge.files import quiet_libraries
-from edge.media import Audible
+from edge.media import PlaybackSound
 from edge.sources.clock import RunClock
 from edge.sources.feed import Feed
 from edge.sources.sound import SoundConverter
@@ -120,4 +120,4 @@ class Microphone(Feed):
             self.gaps = gaps + times.gaps
             for samples in converter.push(frame, t):
                 self.post(samples)
-            self.post(Audible(t, frame, would_howl=not settings.microphone_is_feed))
+            self.post(PlaybackSound(t, frame, would_howl=not settings.microphone_is_feed))

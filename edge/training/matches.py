@@ -14,7 +14,7 @@ from edge.errors import InputError
 from edge.files import MODELS, as_text, read_limited
 from edge.highlights.features import SOUND_SIZE, ChatFeatures, ChatSecond, SoundFeatures
 from edge.loop import Pipeline
-from edge.media import Heard
+from edge.media import SoundSummary
 from edge.sources.chat_log import find_table, parse_seconds, read_chat
 from edge.sources.container import Wants
 from edge.sources.files import read_recording
@@ -55,10 +55,10 @@ def marked_seconds(marks: Sequence[tuple[float, float]], length: int) -> np.ndar
     return labels
 
 
-def hear(path: Path, models: Path = MODELS) -> list[Heard]:
+def hear(path: Path, models: Path = MODELS) -> list[SoundSummary]:
     pipeline = Pipeline([Listener(SoundModel(models))])
     media = read_recording([str(path)], Wants(pictures=False))
-    return [out for out in pipeline.run_through(media) if isinstance(out, Heard)]
+    return [out for out in pipeline.run_through(media) if isinstance(out, SoundSummary)]
 
 
 def read_match(folder: Path, inputs: Sequence[str]) -> Example:

@@ -15,13 +15,12 @@ from edge.errors import InputError
 from edge.files import write_whole
 from edge.inference import Svm, save_arrays
 from edge.loop import Pipeline
-from edge.match.desk import Rosters
 from edge.sources.container import Wants
 from edge.sources.files import media_in, read_recording
 from edge.training.svm import fit_svm
-from edge.vision.descriptors import COLUMNS, FEATURES, SIZES
-from edge.vision.sport import Described
-from edge.wiring import DESCRIPTORS, Wiring
+from edge.vision.shots.descriptors import COLUMNS, FEATURES, SIZES
+from edge.vision.shots.sport import Described
+from edge.wiring import Wiring
 
 log = logging.getLogger(__name__)
 
@@ -34,7 +33,7 @@ _DESCRIPTOR_EMPHASIS = 0.5
 
 def describe_media(media: Iterable[object], wiring: Wiring) -> list[np.ndarray]:
     """The very features that the loop gives the sport model."""
-    pipeline = Pipeline([make() for make in wiring.stages(Rosters(), live=True)])
+    pipeline = Pipeline(wiring.analyzers())
     return [item.features for item in pipeline.run_through(media) if isinstance(item, Described)]
 
 
@@ -45,7 +44,7 @@ def _gather(folder: Path) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     if len(folders) < 2:
         raise InputError(f"{folder} needs at least two subfolders, each named for its label")
     files = [(path.name, file) for path in folders for file in media_in(path)]
-    wiring, rows = Wiring(load_settings(), {DESCRIPTORS}), []
+    wiring, rows = Wiring(load_settings(), [Described]), []
     most = min(_MOST_LOOKS, max(1, _MOST_EXAMPLES // len(files)))
     _check_enough(Counter(label for label, _ in files), folders)
     for label, file in tqdm(files, unit="file", disable=None):

@@ -12,9 +12,9 @@ import numpy as np
 from edge.config import StrategyName
 from edge.events import Box
 from edge.kernels.pixels import resample
-from edge.match.kits import closeness
-from edge.media import WHOLE, Picture, Shot
+from edge.media import WHOLE, Picture, ShotFrame
 from edge.vision.finder import CELL_PX, Window
+from edge.vision.kits import closeness
 
 TILE = (480, 272)
 _GRID = (64, 36)
@@ -34,7 +34,7 @@ def _level(picture: Picture, height_px: float) -> Window:
 
 
 class Strategy:
-    def windows(self, shot: Shot, height_px: int, kits: Sequence[np.ndarray]) -> Iterator[Window]:
+    def windows(self, shot: ShotFrame, height_px: int, kits: Sequence[np.ndarray]) -> Iterator[Window]:
         raise NotImplementedError
 
     def learn(self, box: Box) -> None:
@@ -44,7 +44,7 @@ class Strategy:
 class Full(Strategy):
     """Every level of the pyramid, in every search."""
 
-    def windows(self, shot: Shot, height_px: int, kits: Sequence[np.ndarray]) -> Iterator[Window]:
+    def windows(self, shot: ShotFrame, height_px: int, kits: Sequence[np.ndarray]) -> Iterator[Window]:
         level = float(height_px)
         while level >= _SMALLEST_LEVEL_PX:
             yield _level(shot.frame.picture, level)
@@ -54,7 +54,7 @@ class Full(Strategy):
 class Strided(Full):
     """Strides over the smaller levels unless the shot is close enough for numbers that large."""
 
-    def windows(self, shot: Shot, height_px: int, kits: Sequence[np.ndarray]) -> Iterator[Window]:
+    def windows(self, shot: ShotFrame, height_px: int, kits: Sequence[np.ndarray]) -> Iterator[Window]:
         for window in super().windows(shot, height_px, kits):
             yield window
             if shot.view in ("long", "medium"):
@@ -67,10 +67,10 @@ class _Tiled(Strategy):
     def __init__(self) -> None:
         self._searched = np.zeros(_GRID[::-1], np.float32)
 
-    def interest(self, shot: Shot, kits: Sequence[np.ndarray]) -> np.ndarray:
+    def interest(self, shot: ShotFrame, kits: Sequence[np.ndarray]) -> np.ndarray:
         raise NotImplementedError
 
-    def windows(self, shot: Shot, height_px: int, kits: Sequence[np.ndarray]) -> Iterator[Window]:
+    def windows(self, shot: ShotFrame, height_px: int, kits: Sequence[np.ndarray]) -> Iterator[Window]:
         level = _level(shot.frame.picture, height_px)
         width, height = min(TILE[0], level.width), min(TILE[1], level.height)
         across, down = max(1, _GRID[0] * width // level.width), max(1, _GRID[1] * height // level.height)
@@ -87,7 +87,7 @@ class _Tiled(Strategy):
 class Motion(_Tiled):
     """Where something moves against the background."""
 
-    def interest(self, shot: Shot, kits: Sequence[np.ndarray]) -> np.ndarray:
+    def interest(self, shot: ShotFrame, kits: Sequence[np.ndarray]) -> np.ndarray:
         if shot.motion is None:
             return np.ones(_GRID[::-1])
         return resample((shot.motion[1] * 16).clip(0, 255).astype(np.uint8), WHOLE, *_GRID) / 255
@@ -96,7 +96,7 @@ class Motion(_Tiled):
 class Kit(_Tiled):
     """Where the teams' colours are."""
 
-    def interest(self, shot: Shot, kits: Sequence[np.ndarray]) -> np.ndarray:
+    def interest(self, shot: ShotFrame, kits: Sequence[np.ndarray]) -> np.ndarray:
         if not kits:
             return np.ones(_GRID[::-1])
         return closeness(shot.frame.thumbnail.reshape(-1, 3), np.concatenate(kits)).reshape(_GRID[::-1])
@@ -109,7 +109,7 @@ class Learned(_Tiled):
         super().__init__()
         self._seen = np.full(_GRID[::-1], 0.05)
 
-    def interest(self, shot: Shot, kits: Sequence[np.ndarray]) -> np.ndarray:
+    def interest(self, shot: ShotFrame, kits: Sequence[np.ndarray]) -> np.ndarray:
         return self._seen
 
     def learn(self, box: Box) -> None:

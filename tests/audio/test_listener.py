@@ -10,7 +10,7 @@ from edge.demo.match import GOAL_S, WHISTLE_S
 from edge.events import Audio
 from edge.files import MODELS
 from edge.loop import Pipeline
-from edge.media import Heard, Samples
+from edge.media import Samples, SoundSummary
 from tests.footage import ffmpeg, found
 
 RATE = 16_000
@@ -61,10 +61,12 @@ def test_broken_samples_give_finite_answers(fault):
     track = np.sign(crowd(4))
     track[RATE : 3 * RATE] = fault
     items = listen((0, track))
-    assert [np.isfinite(item.features).all() for item in items if isinstance(item, Heard)] == [True] * 4
+    assert [np.isfinite(item.features).all() for item in items if isinstance(item, SoundSummary)] == [
+        True
+    ] * 4
     assert all(math.isfinite(item.confidence) for item in items if isinstance(item, Audio))
 
 
 def test_d6_times_after_a_gap_are_unshifted():
     items = listen((0, crowd(3) / 20), (10, crowd(3) / 20))
-    assert [item.t for item in items if isinstance(item, Heard)] == [0, 1, 2, 10, 11, 12]
+    assert [item.t for item in items if isinstance(item, SoundSummary)] == [0, 1, 2, 10, 11, 12]

@@ -8,7 +8,7 @@ import webvtt
 from kloppy import sportscode
 
 from edge import events as ev
-from edge.outputs.journal import Journal
+from edge.journal.writer import Journal
 from tests.footage import refusal, touchline
 
 NAME = "=SUM(A1) <b>&Zoë"

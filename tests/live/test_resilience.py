@@ -5,19 +5,19 @@ import time
 from datetime import datetime, timezone
 
 import pytest
+from edge.live import run
 
 from edge.config import load_settings
+from edge.engine.inbox import Inbox
+from edge.engine.shedding import LoadShedder
 from edge.errors import InputError
 from edge.events import Excitement, decode
-from edge.live import run
-from edge.live.governor import Governor
-from edge.live.inbox import Inbox
-from edge.loop import TirelessPipeline
+from edge.journal import store
+from edge.journal.writer import Journal
+from edge.loop import RestartingPipeline
 from edge.media import Analyzer, Chat, Tick
-from edge.outputs import journal_file
-from edge.outputs.journal import Journal
 from edge.threads import Consumer
-from edge.vision.signal import SignalWatch
+from edge.vision.shots.sampling import FrameChooser
 from tests.match.test_guide import GUIDE
 from tools.bench.endurance import soak
 from tools.peers import Box, Subscriber, until
@@ -31,7 +31,7 @@ def play(tmp_path, video, **changes):
 
 
 def efforts(*seconds):
-    governor, names = Governor(), []
+    governor, names = LoadShedder(), []
     for wait_s, heat_c in seconds:
         governor.note(wait_s)
         governor.review(0, heat_c)
@@ -47,13 +47,13 @@ def test_the_dearest_work_is_shed_first_and_taken_up_last():
 
 
 def test_d2_a_slow_box_sheds_frames_and_a_gap_is_not_a_cut(tmp_path, clip, monkeypatch):
-    push = SignalWatch.push
+    push = FrameChooser.push
 
     def stall(self, item):
         time.sleep(1.6 * (getattr(item, "index", 0) == 35))
         return push(self, item)
 
-    monkeypatch.setattr(SignalWatch, "push", stall)
+    monkeypatch.setattr(FrameChooser, "push", stall)
     events, stats = play(tmp_path, clip)
     assert stats["frames_shed"] >= 20
     assert not [event for event in events if event.type == "transition" and event.t < 3.5]
@@ -75,7 +75,7 @@ def test_an_analyzer_or_an_output_that_raises_is_restarted(caplog, monkeypatch):
         def push(self, tick):
             yield Excitement(t=tick.t, score=1 / tick.t)
 
-    pipeline = TirelessPipeline([Fragile], "", "box")
+    pipeline = RestartingPipeline([Fragile], "", "box")
     assert [e.score for e in pipeline.run_through(map(Tick, (1, 0, 2))) if isinstance(e, Excitement)] == [
         1,
         0.5,
@@ -133,7 +133,7 @@ def test_d10_a_disk_that_fills_keeps_what_was_written(tmp_path, caplog):
         journal.finish()
     journal.release()
     assert (len(passed_on), caplog.text.count("cannot write the journal")) == (2000, 1)
-    assert 0 < len(journal_file.latest(journal.path)) == 2000 - journal.stats()["events_not_journalled"]
+    assert 0 < len(store.latest(journal.path)) == 2000 - journal.stats()["events_not_journalled"]
 
 
 def test_the_cap_drops_the_oldest_and_counts_the_undelivered(tmp_path):
@@ -141,13 +141,13 @@ def test_the_cap_drops_the_oldest_and_counts_the_undelivered(tmp_path):
     for t in range(9000):
         journal.send(Excitement(t=t, score=0, source="x" * 200))
     journal.release()
-    kept = [event.t for event in journal_file.latest(journal.path)]
+    kept = [event.t for event in store.latest(journal.path)]
     assert kept == list(range(journal.stats()["undelivered_dropped"], 9000))
     assert 0 < len(kept) < 5000
 
 
 def test_a_damaged_journal_is_set_aside_and_a_newer_one_is_left_alone(tmp_path):
-    (path := tmp_path / journal_file.FILE_NAME).write_bytes(b"junk" * 2000)
+    (path := tmp_path / store.FILE_NAME).write_bytes(b"junk" * 2000)
     Journal(tmp_path, 1, is_outbox=False).release()
     assert [damaged.read_bytes() for damaged in tmp_path.glob("damaged-*.sqlite")] == [b"junk" * 2000]
     sqlite3.connect(path).executescript("PRAGMA user_version = 99").connection.close()

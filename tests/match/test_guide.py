@@ -7,12 +7,12 @@ import pytest
 from edge.commands import StartMatch
 from edge.errors import InputError
 from edge.loop import Pipeline
-from edge.match.desk import Rosters
-from edge.match.fixtures import teams_in
-from edge.match.guide import Listing, local_copy, parse_when, read_schedule
-from edge.match.roster import parse_roster
-from edge.match.steward import Steward
-from edge.match.teams import Lineup
+from edge.match.guide.fixtures import teams_in
+from edge.match.guide.xmltv import Listing, local_copy, parse_when, read_schedule
+from edge.match.lineup import Lineup
+from edge.match.owner import MatchOwner
+from edge.match.rosters.editor import Rosters
+from edge.match.rosters.roster import parse_roster
 from edge.media import WallTime
 from tests.footage import ROSTER, found, printed, touchline
 from tests.site import site
@@ -64,7 +64,7 @@ def test_the_guide_chooses_the_rosters_from_the_library(guide, clip, roster):
 
 
 def lineups(guide, *items):
-    steward = Steward(Rosters(library=parse_roster(ROSTER.encode(), "a.csv")), 45)
+    steward = MatchOwner(Rosters(library=parse_roster(ROSTER.encode(), "a.csv")), 45)
     times = (WallTime(0, parse_when(f"2027-05-29T{i}Z")) if isinstance(i, str) else i for i in items)
     out = Pipeline([steward]).run_through([read_schedule(guide, "one.tv"), *times])
     return [[team.name for team in item.teams] for item in out if isinstance(item, Lineup)]

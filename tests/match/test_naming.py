@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from edge.match.kits import palette
-from edge.match.naming import Namer
-from edge.match.roster import parse_colours
-from edge.match.teams import Member, Team, find_team
+from edge.match.rosters.roster import parse_colours
+from edge.match.rosters.teams import Member, Team, find_team
+from edge.vision.kits import palette
+from edge.vision.players.naming import Namer
 
 
 def cloth(colours, light=1.0):

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from edge.errors import InputError
-from edge.match.roster import parse_colours, parse_roster, shirt_number
+from edge.match.rosters.roster import parse_colours, parse_roster, shirt_number
 from tests.footage import refusal, touchline
 
 SHEETS = {

@@ -4,8 +4,8 @@ import pytest
 
 from edge.config import SportsDbSettings
 from edge.errors import InputError
-from edge.match.sportsdb import SportsDb
-from edge.match.teams import Member, Team
+from edge.match.rosters.sportsdb import SportsDb
+from edge.match.rosters.teams import Member, Team
 from tests.footage import refusal, touchline
 from tests.site import site
 

@@ -9,7 +9,7 @@ import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from edge.config import load_settings
-from edge.live.run import Run
+from edge.engine.live import Run
 from tests.match.test_guide import GUIDE
 from tools.peers import Box, free_port, until
 
@@ -87,7 +87,7 @@ def test_a_correction_applies_at_once_and_survives_a_restart(box, tmp_path, long
 
 def test_off_loopback_a_token_is_needed_and_a_viewer_can_only_watch(tmp_path, long_look, monkeypatch):
     # The server stays on loopback, and is only told that it is not.
-    monkeypatch.setattr("edge.outputs.web.server.is_loopback", lambda host: False)
+    monkeypatch.setattr("edge.web.server.is_loopback", lambda host: False)
     url = f"http://127.0.0.1:{free_port()}"
     live = Run(load_settings(None, {"source.video": long_look, "data": tmp_path, "web.address": url}))
     (thread := threading.Thread(target=live.play)).start()

@@ -9,10 +9,10 @@ from edge.media import Frame, Picture
 from edge.media import Shot as Look
 from edge.outputs.cards import CardPainter
 from edge.state import Card, State
-from edge.vision.players import load_finder
-from edge.vision.search import SearchPlan
+from edge.vision.players.analyzer import load_finder
+from edge.vision.players.search import SearchPlan
+from edge.vision.players.tracks import Track
 from edge.vision.strategies import STRATEGIES
-from edge.vision.tracks import Track
 from tests.footage import RED, SEVEN, SKY, WIDE, found, pictures, story, write_video
 
 

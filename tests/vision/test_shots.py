@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 import pytest
 
-from edge.vision.sport import Described, SportAnalyzer
+from edge.vision.shots.sport import Described, SportAnalyzer
 from tests.footage import SEVEN, TEN, WIDE, found, pictures, write_video
 
 

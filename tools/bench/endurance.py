@@ -13,13 +13,13 @@ from edge.config import load_settings
 from edge.demo.match import write_match
 from edge.events import Event, Excitement
 from edge.host import memory_mb
+from edge.journal.store import FILE_NAME
+from edge.journal.writer import MOST_WAITING, Journal
 from edge.loop import Pipeline
-from edge.match.desk import Rosters
-from edge.match.roster import parse_roster
+from edge.match.rosters.editor import Rosters
+from edge.match.rosters.roster import parse_roster
 from edge.media import Tick
-from edge.outputs.board import Board
-from edge.outputs.journal import MOST_WAITING, Journal
-from edge.outputs.journal_file import FILE_NAME
+from edge.outputs.live_state import LiveState
 from edge.sources.container import Wants
 from edge.sources.files import duration_s, read_recording
 from edge.wiring import Wiring
@@ -96,8 +96,10 @@ def backlog(folder: Path, video: Path | str, count: int) -> Backlog:
 def soak(folder: Path, video: Path, hours: float) -> float:
     """By how many MB the live analyzers, the state and the journal grow after the first quarter."""
     rosters = Rosters(sheet=parse_roster(b"number,name\n7,Winger\n10,Striker\n", "squad.csv"))
-    pipeline = Pipeline([make() for make in Wiring(load_settings()).stages(rosters, live=True)])
-    board, journal, warm_mb = Board(), Journal(folder, 500, is_outbox=True), 0.0
+    wiring = Wiring(load_settings())
+    pipeline = Pipeline(wiring.analyzers(wiring.setup(live=True)))
+    list(pipeline.push(rosters))
+    board, journal, warm_mb = LiveState(), Journal(folder, 500, is_outbox=True), 0.0
     journal.start()
     paths = [str(video)] * round(hours * 3600 / duration_s(str(video)))
     for item in pipeline.run_through(read_recording(paths, Wants())):

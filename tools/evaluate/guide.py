@@ -10,8 +10,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from xml.etree import ElementTree
 
-from edge.match.fixtures import teams_in
-from edge.match.guide import Listing, read_schedule
+from edge.match.guide.fixtures import teams_in
+from edge.match.guide.xmltv import Listing, read_schedule
 from tools.corpus import CORPUS
 
 

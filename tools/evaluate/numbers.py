@@ -9,7 +9,6 @@ import cv2
 from edge.config import load_settings
 from edge.events import Player
 from edge.loop import Pipeline
-from edge.match.desk import Rosters
 from edge.sources.container import Wants
 from edge.sources.files import read_recording
 from edge.wiring import Wiring
@@ -58,7 +57,7 @@ def _by_height(found: Mapping[Path, list[Player]], labels: Mapping[Path, list[Ro
 
 def _when_sent(path: Path, wiring: Wiring) -> Iterator[tuple[Player, float]]:
     """Each event, with the time of the frame that had just arrived."""
-    pipeline = Pipeline([make() for make in wiring.stages(Rosters(), live=True)])
+    pipeline = Pipeline(wiring.analyzers())
     for item in read_recording([str(path)], Wants(sound=False)):
         yield from ((out, item.t) for out in pipeline.push(item) if isinstance(out, Player))
     yield from ((out, item.t) for out in pipeline.flush() if isinstance(out, Player))
@@ -66,7 +65,7 @@ def _when_sent(path: Path, wiring: Wiring) -> Iterator[tuple[Player, float]]:
 
 def _clips() -> Iterator[str]:
     sources = {CORPUS / "clips" / row["file"]: row for row in rows("clips/sources.csv")}
-    wiring = Wiring(load_settings(), {"player"})
+    wiring = Wiring(load_settings(), [Player])
     found = {path: list(_when_sent(path, wiring)) for path in sources}
     for title, held_out in (("clips never trained on", True), ("clips trained on", False)):
         own = {path: found[path] for path, row in sources.items() if is_held_out(row) == held_out}

@@ -9,12 +9,12 @@ from edge.box.bench import timed_pipeline
 from edge.config import load_settings
 from edge.events import Player
 from edge.files import MODELS
-from edge.media import Frame, Picture, Shot
+from edge.media import Frame, Picture, ShotFrame
 from edge.sources.container import Wants
 from edge.sources.files import duration_s, read_recording
 from edge.vision.finder import overlap
-from edge.vision.players import load_finder
-from edge.vision.search import STILL_HEIGHT_PX
+from edge.vision.players.analyzer import load_finder
+from edge.vision.players.search import STILL_HEIGHT_PX
 from edge.vision.strategies import STRATEGIES, Full
 from edge.wiring import Wiring
 from tools.corpus import CORPUS, cached, rows
@@ -24,7 +24,9 @@ def _faces() -> str:
     finder, hits = load_finder(MODELS), []
     for name, boxes in json.loads(cached("held-out-faces.json").read_text()).items():
         picture = Picture.of_bgr(cv2.imread(str(CORPUS / name)))
-        found = finder.find(picture, Full().windows(Shot(Frame(0, 0, picture), True), STILL_HEIGHT_PX, ()))
+        found = finder.find(
+            picture, Full().windows(ShotFrame(Frame(0, 0, picture), True), STILL_HEIGHT_PX, ())
+        )
         for x, y, w, h in boxes:
             box = x / picture.width, y / picture.height, w / picture.width, h / picture.height
             hits.append(any(item.label == "face" and overlap(item.box, box) > 0.5 for item in found))
@@ -36,7 +38,7 @@ def report() -> Iterator[str]:
     clips = sorted({path for path, _ in wanted})
 
     for strategy in STRATEGIES:
-        wiring = Wiring(load_settings(None, {"players.strategy": strategy}), {"player"})
+        wiring = Wiring(load_settings(None, {"players.strategy": strategy}), [Player])
         read, cost_s = set(), 0.0
         for clip in clips:
             pipeline = timed_pipeline(wiring)

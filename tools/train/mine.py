@@ -7,9 +7,9 @@ where nobody could wear a number, or where the teacher sees no digit: badges, cu
 import json
 
 from edge.inference import Network
-from edge.media import Frame, Picture, Shot
-from edge.vision.digits import DigitModel, Reading
+from edge.media import Frame, Picture, ShotFrame
 from edge.vision.finder import Finder, overlap
+from edge.vision.players.digits import DigitModel, Reading
 from edge.vision.strategies import Full
 from tools.corpus import MODELS, cached
 from tools.train.lettering import Rect
@@ -51,7 +51,7 @@ def mine() -> None:
         picture = Picture.of_bgr(scene.image)
         numbers: list[tuple[Rect, str]] = []
         decoys: list[tuple[Rect, float]] = []
-        for found in finder.find(picture, Full().windows(Shot(Frame(0, 0, picture), True), 420, ()))[:8]:
+        for found in finder.find(picture, Full().windows(ShotFrame(Frame(0, 0, picture), True), 420, ()))[:8]:
             x, y, w, h = found.box
             box, reading = (x * width, y * height, w * width, h * height), digits.read(picture, found.box)
             if label := _label(scene, box, reading):

@@ -7,8 +7,8 @@ import cv2
 import numpy as np
 
 from edge.demo import scene as drawn
-from edge.vision.digits import CROP_PX, crop_side
 from edge.vision.finder import CELL_PX
+from edge.vision.players.digits import CROP_PX, crop_side
 from tools.train.lettering import (
     Rect,
     chance,

@@ -13,7 +13,7 @@ import torch
 from torch import nn
 from torch.nn import functional
 
-from edge.vision.digits import NO_TENS
+from edge.vision.players.digits import NO_TENS
 from tools.corpus import MODELS
 from tools.train.nets import Residual, conv, export, fit, pixels
 from tools.train.number_samples import digit_sample, finder_sample

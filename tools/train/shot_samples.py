@@ -12,7 +12,7 @@ from sklearn.model_selection import cross_val_predict
 
 from edge.demo import scene as drawn
 from edge.events import SPORTS, VIEWS
-from edge.vision.shot_model import INPUT_SIZE
+from edge.vision.shots.shot_model import INPUT_SIZE
 from tools.train import graphics, teachers
 from tools.train.lettering import chance, print_caption, spoil, uniform
 from tools.train.pictures import Picture, catalogue

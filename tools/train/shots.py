@@ -10,7 +10,7 @@ from torch import nn
 from torch.nn import functional
 
 from edge.events import SPORTS, VIEWS
-from edge.vision.shot_model import EMBEDDING_SIZE
+from edge.vision.shots.shot_model import EMBEDDING_SIZE
 from tools.corpus import MODELS
 from tools.train.nets import Residual, conv, export, fit, pixels
 from tools.train.shot_samples import sample

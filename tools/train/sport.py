@@ -8,8 +8,9 @@ from edge.events import SPORTS
 from edge.inference import save_arrays
 from edge.media import Frame, Picture
 from edge.training.sport import describe_media, fit_sport
-from edge.vision.descriptors import FEATURES
-from edge.wiring import DESCRIPTORS, Wiring
+from edge.vision.shots.descriptors import FEATURES
+from edge.vision.shots.sport import Described
+from edge.wiring import Wiring
 from tools.corpus import MODELS
 from tools.train.shot_samples import sample
 
@@ -18,7 +19,7 @@ _EXAMPLES = dict.fromkeys(SPORTS, 450) | {"football": 1400, "basketball": 700, "
 
 def examples() -> tuple[np.ndarray, np.ndarray]:
     """Every sport is framed, captioned and compressed alike, so that video does not mean football."""
-    wiring = Wiring(load_settings(), {DESCRIPTORS})
+    wiring = Wiring(load_settings(), [Described])
     labels, features = np.repeat(list(_EXAMPLES), list(_EXAMPLES.values())), []
     for sport in labels:
         picture = Picture.of_bgr(cv2.cvtColor(sample(sport)[0], cv2.COLOR_YCrCb2BGR))

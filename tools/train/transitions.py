@@ -16,8 +16,9 @@ from edge.inference import Svm, save_arrays
 from edge.loop import Pipeline
 from edge.media import Frame
 from edge.training.svm import fit_svm
-from edge.vision.signal import SignalWatch
-from edge.vision.transitions import CUT, FEATURES, GRADUAL, STEADY, TransitionAnalyzer, TransitionModel
+from edge.vision.shots.sampling import FrameChooser
+from edge.vision.shots.signal import SignalWatch
+from edge.vision.shots.transitions import CUT, FEATURES, GRADUAL, STEADY, TransitionAnalyzer, TransitionModel
 from tools.corpus import MODELS, Row, cached, is_measure_only, labelled_clips, transition_fold
 from tools.train.splices import Edit, Editor
 
@@ -63,7 +64,7 @@ class Recorder(TransitionModel):
 def _record(editor: Editor, recorder: Recorder, films: int) -> None:
     for recorder.film in range(films):
         thumbnails, recorder.edits = editor.film()
-        pipeline = Pipeline([SignalWatch(), TransitionAnalyzer(recorder)])
+        pipeline = Pipeline([FrameChooser(), SignalWatch(), TransitionAnalyzer(recorder)])
         fps, stride = random.choice((25, 30)), random.choice((1, 1, 2))
         picture: Any = SimpleNamespace(is_lazy=stride == 1 and random.random() < 0.4)
         for index, thumbnail in enumerate(thumbnails):

@@ -8,14 +8,15 @@ from edge.config import load_settings
 from edge.sources.container import Wants
 from edge.sources.files import read_recording
 from edge.training.sport import describe_media, fit_sport
-from edge.vision.descriptors import COLUMNS
-from edge.wiring import DESCRIPTORS, Wiring
+from edge.vision.shots.descriptors import COLUMNS
+from edge.vision.shots.sport import Described
+from edge.wiring import Wiring
 from tools.corpus import held_out_stills
 from tools.train.sport import examples
 
 
 def report() -> Iterator[str]:
-    wiring, stills = Wiring(load_settings(), {DESCRIPTORS}), held_out_stills("sports")
+    wiring, stills = Wiring(load_settings(), [Described]), held_out_stills("sports")
     probes = np.array([describe_media(read_recording([str(path)], Wants()), wiring)[0] for path in stills])
     (x, y), truth = examples(), np.array(list(stills.values()))
 

@@ -10,11 +10,10 @@ import numpy as np
 
 from edge.config import load_settings
 from edge.files import MODELS
-from edge.match.kits import closeness, palette
-from edge.match.teams import Lineup
-from edge.media import Frame, Picture, Shot
-from edge.vision.digits import DigitModel
-from edge.vision.players import PlayerAnalyzer, load_finder
+from edge.media import Frame, Picture, ShotFrame
+from edge.vision.kits import closeness, palette
+from edge.vision.players.analyzer import PlayerAnalyzer, load_finder
+from edge.vision.players.digits import DigitModel
 from tools.bench.feeds import feed
 from tools.evaluate.numbers import frames, score
 from tools.train.teachers import ocr_engine
@@ -62,8 +61,8 @@ def report() -> Iterator[str]:
     finder, settings = load_finder(MODELS), load_settings().players
 
     def search(picture: av.VideoFrame) -> object:
-        shot = Shot(Frame(0, 0, Picture.of_frame(picture)), True, view="closeup")
-        return list(PlayerAnalyzer(finder, digits, settings, Lineup(())).push(shot))
+        shot = ShotFrame(Frame(0, 0, Picture.of_frame(picture)), True, view="closeup")
+        return list(PlayerAnalyzer(finder, digits, settings).push(shot))
 
     ours_ms, theirs_ms = (
         _cost_ms(search, pictures),

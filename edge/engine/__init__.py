@@ -1,0 +1,1 @@
+"""One driver for files and live input: sources, then analyzers, then outputs."""

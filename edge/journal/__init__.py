@@ -1,0 +1,1 @@
+"""The SQLite store of events and matches, which is also the outbox of MQTT."""

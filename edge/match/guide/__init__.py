@@ -1,0 +1,1 @@
+"""The programme guide, and the fixtures that it names."""

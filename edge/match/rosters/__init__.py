@@ -1,0 +1,1 @@
+"""Team sheets, and the library of teams."""

@@ -1,0 +1,1 @@
+"""Players: detect, track, read, identify."""

@@ -1,0 +1,1 @@
+"""Shots: their boundaries, their framing, replays and the sport."""
