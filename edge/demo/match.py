@@ -1,5 +1,6 @@
 """The demo match: its shots, sound, chat and team sheet. The analyzers see only the files."""
 
+from collections.abc import Iterator
 from fractions import Fraction
 from pathlib import Path
 
@@ -7,7 +8,7 @@ import av
 import numpy as np
 
 from edge.demo import sound
-from edge.demo.scene import HEIGHT, WIDTH, Figure, Shot, draw_shot, scatter
+from edge.demo.scene import HEIGHT, WIDTH, Figure, Shot, draw_board, draw_shot, scatter
 from edge.media import SAMPLE_RATE
 
 FPS = 25
@@ -24,6 +25,8 @@ SHOTS = (
 )
 SECONDS = round(sum(shot.seconds for shot in SHOTS))
 GOAL_S, WHISTLE_S = 15, 2
+SCORE_CHANGE_S = GOAL_S + 1.5
+FIRST_CLOCK_S = 23 * 60 + 10
 _ROSTER = """\
 team,number,name,colour
 Reds,7,Red Winger,#c8102e
@@ -54,6 +57,16 @@ def _chat() -> str:
     return "seconds,text\n" + "".join(f"{t:.2f},{text}\n" for t, text in sorted(lines))
 
 
+def _pictures() -> Iterator[np.ndarray]:
+    moments = ((shot, step / FPS) for shot in SHOTS for step in range(round(shot.seconds * FPS)))
+    for index, (shot, t) in enumerate(moments):
+        picture = draw_shot(shot, t)
+        if shot.view != "graphic":
+            score = (0, 0) if index < SCORE_CHANGE_S * FPS else (1, 0)
+            draw_board(picture, (("REDS", _RED), ("BLUES", _SKY)), score, FIRST_CLOCK_S + index // FPS)
+        yield picture
+
+
 def write_match(folder: Path) -> tuple[Path, Path, Path]:
     """Returns the video, the roster and the chat log."""
     folder.mkdir(parents=True, exist_ok=True)
@@ -66,9 +79,8 @@ def write_match(folder: Path) -> tuple[Path, Path, Path]:
         codec = pictures.codec_context
         codec.width, codec.height, codec.pix_fmt = WIDTH, HEIGHT, "yuv420p"
         audio = file.add_stream("aac", SAMPLE_RATE, layout="mono")
-        moments = ((shot, step / FPS) for shot in SHOTS for step in range(round(shot.seconds * FPS)))
-        for index, (shot, t) in enumerate(moments):
-            file.mux(pictures.encode(av.VideoFrame.from_ndarray(draw_shot(shot, t), format="bgr24")))
+        for index, picture in enumerate(_pictures()):
+            file.mux(pictures.encode(av.VideoFrame.from_ndarray(picture, format="bgr24")))
             samples = av.AudioFrame.from_ndarray(track[None, index * block :][:, :block], "flt", "mono")
             samples.sample_rate, samples.pts, samples.time_base = (
                 SAMPLE_RATE,

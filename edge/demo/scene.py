@@ -1,4 +1,4 @@
-"""Draws a televised football match: a pitch, stands and players with numbered shirts."""
+"""Draws a televised football match: a pitch, stands, players with numbered shirts and a scoreboard."""
 
 import math
 from dataclasses import dataclass
@@ -46,6 +46,27 @@ def draw_shot(shot: Shot, t: float) -> np.ndarray:
         centre = ((figure.x + sway) * WIDTH, figure.y * HEIGHT)
         draw_figure(picture, centre, figure.height * HEIGHT, figure, t * 7 + index, shot.seed + index)
     return picture
+
+
+def draw_board(
+    picture: np.ndarray, teams: tuple[tuple[str, Bgr], tuple[str, Bgr]], score: tuple[int, int], clock_s: int
+) -> None:
+    """A broadcaster's scoreboard, top left. Each team has a label and a shirt colour."""
+    navy, white = (70, 35, 20), (245, 245, 245)
+    (home, home_shirt), (away, away_shirt) = teams
+    cells = (
+        (f"{clock_s // 60:02}:{clock_s % 60:02}", 76, white, navy),
+        ("", 6, home_shirt, navy),
+        (home, 82, navy, white),
+        (f"{score[0]} - {score[1]}", 72, white, navy),
+        (away, 82, navy, white),
+        ("", 6, away_shirt, navy),
+    )
+    left, top, height = 40, 26, 30
+    for text, width, plate, ink in cells:
+        picture[top : top + height, left : left + width] = plate
+        _draw_centred(picture, text, (left + width / 2, top + height / 2), 20, ink)
+        left += width
 
 
 def scatter(seed: int, shirts: tuple[Bgr, Bgr]) -> tuple[Figure, ...]:
