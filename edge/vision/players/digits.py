@@ -31,6 +31,8 @@ class Reading:
     """How sure it is of the digits, if so."""
     shirt: np.ndarray
     """YCrCb samples of the cloth around the digits."""
+    chances: np.ndarray
+    """Of each number, by tens and units. What they leave of 1 is the chance of no whole number."""
 
     def belief_in(self, number: str) -> float:
         return self.legible * self.certainty * (self.number == number)
@@ -47,13 +49,15 @@ class DigitModel:
         area = x + (w - across) / 2, y + (h - down) / 2, across, down
         crop = picture.sample(CROP_PX, CROP_PX, area, _AT_A_GLANCE if glance else _COARSEST)
         logits = self._network(crop)[0].ravel()
-        tens, units = softmax(logits[1:12]), softmax(logits[12:])
+        tens, units = softmax(logits[1:12]), softmax(logits[12:22])
         number = f"{'' if tens.argmax() == NO_TENS else tens.argmax()}{units.argmax()}"
+        legible = 1 / (1 + math.exp(-logits[0]))
         return Reading(
             number,
-            1 / (1 + math.exp(-logits[0])),
+            legible,
             float(tens.max() * units.max()),
             _cloth(crop, w / across, h / down),
+            legible * np.outer(tens, units),
         )
 
 
