@@ -23,6 +23,22 @@ _PATHS = {
     "data", "roster", "models", "source.video", "source.ca_file", "sport.model", "highlights.model",
     "chat.source", "clips.folder", "guide.source", "mqtt.password_file", "mqtt.ca_file", "display.font",
 }  # fmt: skip
+SETTING_OF = {
+    "roster": "roster",
+    "chat": "chat.source",
+    "clips": "clips.folder",
+    "guide": "guide.source",
+    "channel": "guide.channel",
+    "data": "data",
+    "device": "device",
+    "mqtt": "mqtt.url",
+    "web": "web.address",
+    "display": "display.enabled",
+    "source": "source.video",
+    "microphone": "source.microphone",
+    "listen": "source.listen",
+}
+"""The options of commands that only stand for a setting."""
 _NOT_A_PATH = re.compile(r"$|mqtt$|\w+:")
 
 
@@ -163,6 +179,20 @@ def _user_folder(variable: str, fallback: str) -> Path:
 def user_config() -> Path:
     """Where `touchline init` writes, and where `run` looks."""
     return _user_folder("XDG_CONFIG_HOME", ".config") / "config.yaml"
+
+
+def settings_from_options(
+    config: str | os.PathLike[str] | None,
+    changes: Mapping[str, Any] | None,
+    options: Mapping[str, Any],
+    use_saved: bool = False,
+) -> Settings:
+    """With no `config`, and `use_saved`, the file that `touchline init` wrote is read."""
+    for name in options.keys() - SETTING_OF.keys():
+        raise TypeError(f"there is no option '{name}'")
+    given = {SETTING_OF[name]: value for name, value in options.items() if value is not None}
+    saved = user_config() if use_saved and user_config().exists() else None
+    return load_settings(config or saved, {**(changes or {}), **given})
 
 
 def load_settings(

@@ -186,7 +186,7 @@ class HighlightStart(Event, kw_only=True, tag="highlight_start"):
 
 
 class Highlight(Event, kw_only=True, tag="highlight"):
-    """A finished highlight, who is in it, and the path that its clip will have. `goals` are event ids."""
+    """A finished highlight, who is in it, its clip's path, and the ids of its `goals` and `marks`."""
 
     end: float
     score: float
@@ -195,6 +195,7 @@ class Highlight(Event, kw_only=True, tag="highlight"):
     players: tuple[str, ...] = ()
     people: tuple[Person, ...] = ()
     goals: tuple[str, ...] = ()
+    marks: tuple[str, ...] = ()
     clip: str | None = None
 
 
@@ -240,6 +241,12 @@ class Reaction(Event, kw_only=True, tag="reaction"):
     team: str | None = None
     number: str | None = None
     count: int
+
+
+class Part(Event, kw_only=True, tag="part"):
+    """One of the files of a joined recording begins at `t`."""
+
+    path: str
 
 
 class Status(Event, kw_only=True, tag="status"):

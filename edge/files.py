@@ -2,7 +2,7 @@
 
 import os
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -32,6 +32,16 @@ def as_text(data: bytes, name: str) -> str:
         raise InputError(
             f"{name} is not UTF-8 text. Save it again as UTF-8 (in Excel: 'CSV UTF-8')"
         ) from None
+
+
+def refuse_overwrite(target: Path, inputs: Iterable[Path | str], *, may_replace: bool = True) -> None:
+    """An input is never written over, under any of its names; another file only if `may_replace`."""
+    if not target.exists():
+        return
+    if any(os.path.exists(source) and target.samefile(source) for source in inputs):
+        raise InputError(f"that would overwrite the input {target}. Give another name")
+    if not may_replace:
+        raise InputError(f"{target} exists. Give another name, or replace it with --force")
 
 
 @contextmanager

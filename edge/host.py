@@ -21,6 +21,12 @@ def memory_mb() -> float:
     return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 2**20
 
 
+def hardware_address() -> str:
+    """Of the first built-in network interface, if there is one."""
+    devices = sorted(Path("/sys/class/net").glob("*/device"))
+    return (devices[0].parent / "address").read_text().strip() if devices else ""
+
+
 def lan_name() -> str:
     """The name by which phones on the same network reach this box."""
     return f"{socket.gethostname().split('.')[0]}.local"

@@ -19,6 +19,23 @@ class Card(Struct, frozen=True):
     left_t: float | None = None
 
 
+class ScoreLine(Struct, frozen=True):
+    home: str | None
+    away: str | None
+    home_score: int
+    away_score: int
+    is_on_board: bool
+    """The picture has a scoreboard of its own."""
+
+
+class ClockFace(Struct, frozen=True):
+    """It showed `clock_s` at `t`."""
+
+    t: float
+    clock_s: int
+    direction: events.Direction
+
+
 class State(Struct, frozen=True):
     t: float = 0.0
     view: str | None = None
@@ -35,6 +52,8 @@ class State(Struct, frozen=True):
     withdrawn: tuple[str, ...] = ()
     """The ids last hidden by the operator, which leave a screen without animation."""
     match: tuple[str, ...] | None = None
+    score: ScoreLine | None = None
+    clock: ClockFace | None = None
     programme: str | None = None
     inputs: dict[str, str] = {}
 
@@ -49,6 +68,8 @@ def at_time(state: State, t: float) -> State:
 
 
 def fold(state: State, event: events.Event) -> State:
+    if isinstance(event, events.Position):
+        return state
     state = replace(state, t=max(state.t, event.t))
     match event:
         case events.View():
@@ -80,8 +101,18 @@ def fold(state: State, event: events.Event) -> State:
             counts = dict(state.reactions.get(event.player, ()))
             counts[event.emoji] = counts.get(event.emoji, 0) + event.count
             return replace(state, reactions={**state.reactions, event.player: tuple(counts.items())})
+        case events.Match(state="started"):
+            return replace(state, match=event.teams, score=None, clock=None)
         case events.Match():
-            return replace(state, match=event.teams if event.state == "started" else None)
+            return State(
+                state.t, state.view, state.sport, state.audio, programme=state.programme, inputs=state.inputs
+            )
+        case events.Score():
+            is_on_board = event.box is not None or bool(state.score and state.score.is_on_board)
+            line = ScoreLine(event.home, event.away, event.home_score, event.away_score, is_on_board)
+            return replace(state, score=line)
+        case events.Clock():
+            return replace(state, clock=ClockFace(event.t, event.clock_s, event.direction))
         case events.Programme():
             return replace(state, programme=event.title)
         case events.Status():

@@ -20,8 +20,9 @@ def is_worth_logging(count: int) -> bool:
 class Worker(threading.Thread):
     """Calls `work` until it is closed. If that raises, it is reported and called again."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, close_timeout_s: float = 0.5) -> None:
         super().__init__(name=name, daemon=True)
+        self._close_timeout_s = close_timeout_s
         self.closing = threading.Event()
         self.wake = threading.Event()
         self.restarts = 0
@@ -48,18 +49,20 @@ class Worker(threading.Thread):
         self.wake.wait(timeout_s)
         self.wake.clear()
 
-    def close(self, timeout_s: float | None = 0.5) -> None:
+    def close(self, timeout_s: float | None = None) -> None:
         self.closing.set()
         self.wake.set()
         if self.is_alive():
-            self.join(timeout_s)
+            self.join(timeout_s or self._close_timeout_s)
 
 
 class Consumer(Worker, Generic[Item]):
     """Handles items on its own thread. When `limit` are waiting, the oldest is dropped and counted."""
 
-    def __init__(self, name: str, handle: Callable[[Item], object], limit: int) -> None:
-        super().__init__(name)
+    def __init__(
+        self, name: str, handle: Callable[[Item], object], limit: int, close_timeout_s: float = 0.5
+    ) -> None:
+        super().__init__(name, close_timeout_s)
         self._handle = handle
         self._waiting: deque[Item] = deque(maxlen=limit)
         self.dropped = 0
@@ -76,4 +79,8 @@ class Consumer(Worker, Generic[Item]):
 
     def finish(self) -> None:
         while self._waiting:
-            self._handle(self._waiting.popleft())
+            try:
+                self._handle(self._waiting.popleft())
+            except Exception:
+                self.dropped += 1
+                raise

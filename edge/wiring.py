@@ -5,7 +5,7 @@ from dataclasses import replace
 from pkgutil import resolve_name
 
 from edge.config import Settings
-from edge.events import Event
+from edge.events import Event, event_types
 from edge.media import Analyzer, Setup
 
 ANALYZERS = [
@@ -14,6 +14,8 @@ ANALYZERS = [
     "edge.vision.shots.transitions:TransitionAnalyzer",
     "edge.vision.shots.views:ViewAnalyzer",
     "edge.match.owner:MatchOwner",
+    "edge.match.goals:GoalAnalyzer",
+    "edge.highlights.reactions:ReactionCounter",
     "edge.vision.players.analyzer:PlayerAnalyzer",
     "edge.vision.shots.sport:Describer",
     "edge.vision.shots.sport:SportAnalyzer",
@@ -24,8 +26,13 @@ ANALYZERS = [
 
 
 def load_analyzers() -> list[type[Analyzer]]:
-    """Loading them also makes known any event types of their own."""
     return [resolve_name(name) for name in ANALYZERS]
+
+
+def chosen_types(only: Iterable[str] | str | None) -> frozenset[str]:
+    """What `--only` names, which may be an event type of an analyzer's own."""
+    load_analyzers()
+    return event_types(only)
 
 
 def in_order(kinds: Collection[type[Analyzer]], wanted: Iterable[type]) -> list[type[Analyzer]]:

@@ -49,10 +49,10 @@ def test_a_still_is_searched_whatever_its_name(tmp_path):
 
 
 def test_start_and_end_keep_the_whole_files_times(clip):
-    assert [(cut.t, cut.frame) for cut in found(clip, "transition", start_s=3)] == [(4, 100)]
-    assert story(clip, end_s=3) == ([2.0], ["7"])
+    assert [(cut.t, cut.frame) for cut in found(clip, "transition", start=3)] == [(4, 100)]
+    assert story(clip, end=3) == ([2.0], ["7"])
     with pytest.raises(InputError, match="before --start"):
-        found(clip, "view", start_s=60)
+        found(clip, "view", start=60)
 
 
 def test_chunks_are_joined_into_one_recording(clip, tmp_path):

@@ -11,6 +11,7 @@ from typing import NoReturn
 
 from edge.cli import analyze, bench, demo, doctor, export, init, roster, run, service, train
 from edge.cli.common import set_up_logging
+from edge.cli.signals import stop_watching, unwind_on_signals
 from edge.errors import InputError
 
 _COMMANDS = (demo, run, analyze, export, roster, train, init, doctor, bench, service)
@@ -46,6 +47,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     # The matrices are tiny; a pool of BLAS threads would only spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     set_up_logging()
+    unwind_on_signals()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     try:
@@ -62,4 +64,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
         logging.getLogger("edge").error("%s: %s", error.filename or "cannot go on", error.strerror or error)
     except KeyboardInterrupt:
         return 128 + signal.SIGINT
+    finally:
+        stop_watching()
     return 2

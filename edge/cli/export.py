@@ -32,7 +32,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--kickoff", type=seconds, action="append", default=[], metavar="TIME", help="once for each half")
     add("--half", type=seconds, default="45m", metavar="TIME", help="the length of a half (45m)")
     add("--length", type=seconds, default="3m", metavar="TIME", help="the most that a reel may last (3m)")
-    add("--source", default="", metavar="NAME", help="which recording, where FILE covers several")
+    add(
+        "--source",
+        dest="recording",
+        default="",
+        metavar="NAME",
+        help="which recording, where FILE covers several",
+    )
     add("--video", default="", metavar="FILE", help="where the recording is now")
     add_settings(parser)
 
@@ -53,7 +59,7 @@ def main(options: argparse.Namespace) -> None:
         end_s=options.end,
         kickoffs_s=options.kickoff,
         half_s=options.half,
-        source=options.source,
+        source=options.recording,
         video=options.video,
     )
     if kind == "reel":

@@ -23,6 +23,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action = actions.add_parser(name, help=about, description=about)
         action.add_argument("names", nargs=count, metavar=what)
         add_settings(action)
+        if name == "import":
+            modes = action.add_mutually_exclusive_group()
+            for mode, does in (
+                ("add", "keep the players that the sheet lacks"),
+                ("replace", "remove them, however many"),
+            ):
+                modes.add_argument(f"--{mode}", dest="mode", action="store_const", const=mode, help=does)
 
 
 def main(options: argparse.Namespace) -> int:
@@ -37,21 +44,24 @@ def main(options: argparse.Namespace) -> int:
         for name in names or [team.name for team in saved]:
             try:
                 team = service.team(name, find_team(name, saved))
-                with library.editing() as shelf:
-                    shelf.put([team])
+                with library.editing() as contents:
+                    contents.put([team])
                 _show(team, in_full=False)
             except InputError as error:
                 log.error("%s is unchanged: %s", name, error)
                 status = 2
         return status
     if options.action == "list" or not names:
-        shelf = library.read()
-        teams = [shelf.team(name) for name in names] or shelf.teams
+        contents = library.read()
+        teams = [contents.team(name) for name in names] or contents.teams
     else:
         teams = [team for name in names for team in named(load_roster(name), name)]
     if options.action == "import":
-        with library.editing() as shelf:
-            shelf.put(teams)
+        with library.editing() as contents:
+            removals = contents.take_in(teams, options.mode)
+        teams = [contents.team(team.name) for team in teams]
+        for removal in removals:
+            print(removal)
     for team in teams:
         _show(team, in_full=bool(names) and options.action != "import")
     if not teams:

@@ -1,5 +1,6 @@
 """The demo match: its shots, sound, chat and team sheet. The analyzers see only the files."""
 
+import filecmp
 from collections.abc import Iterator
 from fractions import Fraction
 from pathlib import Path
@@ -9,6 +10,7 @@ import numpy as np
 
 from edge.demo import sound
 from edge.demo.scene import HEIGHT, WIDTH, Figure, Shot, draw_board, draw_shot, scatter
+from edge.files import refuse_overwrite, whole_or_not_at_all, write_whole
 from edge.media import SAMPLE_RATE
 
 FPS = 25
@@ -67,14 +69,25 @@ def _pictures() -> Iterator[np.ndarray]:
         yield picture
 
 
-def write_match(folder: Path) -> tuple[Path, Path, Path]:
-    """Returns the video, the roster and the chat log."""
-    folder.mkdir(parents=True, exist_ok=True)
+def write_match(folder: Path, force: bool = False) -> tuple[Path, Path, Path]:
+    """Returns the video, the roster and the chat log. A file that differs is replaced only by `force`."""
     video, roster, chat = folder / "demo.mp4", folder / "demo-roster.csv", folder / "demo-chat.csv"
-    roster.write_text(_ROSTER)
-    chat.write_text(_chat())
+    texts = {roster: _ROSTER.encode(), chat: _chat().encode()}
+    for path, text in texts.items():
+        refuse_overwrite(path, (), may_replace=force or (path.is_file() and path.read_bytes() == text))
+    with whole_or_not_at_all(video) as draft:
+        _write_video(draft)
+        refuse_overwrite(
+            video, (), may_replace=force or (video.is_file() and filecmp.cmp(video, draft, False))
+        )
+    for path, text in texts.items():
+        write_whole(path, text)
+    return video, roster, chat
+
+
+def _write_video(path: Path) -> None:
     track, block = sound_track(), SAMPLE_RATE // FPS
-    with av.open(f"file:{video}", "w") as file:
+    with av.open(f"file:{path}", "w", "mp4") as file:
         pictures = file.add_stream("libx264", FPS, {"preset": "ultrafast", "crf": "20", "g": "50"})
         codec = pictures.codec_context
         codec.width, codec.height, codec.pix_fmt = WIDTH, HEIGHT, "yuv420p"
@@ -89,4 +102,3 @@ def write_match(folder: Path) -> tuple[Path, Path, Path]:
             )
             file.mux(audio.encode(samples))
         file.mux([*pictures.encode(None), *audio.encode(None)])
-    return video, roster, chat

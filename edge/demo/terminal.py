@@ -8,7 +8,14 @@ from collections import Counter
 
 from edge import events as ev
 
-_COLOURS = {"player": "1;92", "highlight": "1;33", "sound": "36", "audio": "36", "transition": "2"}
+_COLOURS = {
+    "player": "1;92",
+    "goal": "1;33",
+    "highlight": "1;33",
+    "sound": "36",
+    "audio": "36",
+    "transition": "2",
+}
 
 
 def describe(event: ev.Event) -> str:
@@ -23,6 +30,12 @@ def describe(event: ev.Event) -> str:
             return event.sport
         case ev.Audio() | ev.Sound():
             return event.label.replace("_", " over ")
+        case ev.Score():
+            return f"{event.home} {event.home_score}-{event.away_score} {event.away}"
+        case ev.Goal():
+            return f"for {event.team}"
+        case ev.Match():
+            return f"{' v '.join(event.teams)} {event.state}"
         case ev.Highlight():
             return f"until {event.end:.0f} s" + f", with {', '.join(event.players)}" * bool(event.players)
     return ""
@@ -34,8 +47,7 @@ class Commentary:
         self._curve = ""
         self._in_colour = sys.stdout.isatty() and "NO_COLOR" not in os.environ
 
-    def say(self, line: bytes) -> None:
-        event = ev.decode(line)
+    def say(self, event: ev.Event) -> None:
         self._counts[event.type] += 1
         if isinstance(event, ev.Excitement):
             self._curve += "▁▂▃▄▅▆▇█"[round(event.score * 7)]

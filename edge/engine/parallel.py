@@ -3,33 +3,43 @@
 import multiprocessing
 import signal
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
 
 from edge.engine.recordings import Batch, Job
 from edge.errors import InputError
-from edge.events import encode
+from edge.events import Event
+from edge.outputs.summary import Summary
 
 _batch: Batch
 
 
-def _begin(job: Job, set_up: Callable[[], None]) -> None:
+@dataclass
+class Outcome:
+    events: list[Event] = field(default_factory=list)
+    summary: Summary = field(default_factory=Summary)
+    error: InputError | None = None
+
+
+def _begin(job: Job, set_up: Callable[[], None] | None) -> None:
     global _batch
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    set_up()
+    if set_up:
+        set_up()
     _batch = Batch(job)
 
 
-def _analyse(paths: Sequence[str]) -> tuple[list[bytes], InputError | None]:
-    lines: list[bytes] = []
+def _analyse(paths: Sequence[str]) -> Outcome:
+    outcome = Outcome()
     try:
-        lines.extend(map(encode, _batch.events(paths)))
+        outcome.events.extend(_batch.events(paths, [outcome.summary]))
     except InputError as error:
-        return lines, error
-    return lines, None
+        outcome.error = error
+    return outcome
 
 
 def in_parallel(
-    job: Job, recordings: Sequence[Sequence[str]], processes: int, set_up: Callable[[], None]
-) -> Iterator[tuple[list[bytes], InputError | None]]:
-    """For each recording, its encoded events and the error that ended it, if any."""
-    with multiprocessing.get_context("spawn").Pool(processes, _begin, (job, set_up)) as pool:
+    job: Job, recordings: Sequence[Sequence[str]], processes: int, set_up: Callable[[], None] | None = None
+) -> Iterator[Outcome]:
+    context = multiprocessing.get_context("spawn")
+    with context.Pool(min(processes, len(recordings)), _begin, (job, set_up)) as pool:
         yield from pool.imap(_analyse, recordings)

@@ -15,10 +15,10 @@ log = logging.getLogger(__name__)
 _LIBRARY_S, _GUIDE_S = 5, 300
 
 
-class GuidePoller(Worker):
-    def __init__(self, settings: Settings, desk: RosterEditor, post: Callable[[object], None]) -> None:
+class RosterAndGuidePoller(Worker):
+    def __init__(self, settings: Settings, editor: RosterEditor, post: Callable[[object], None]) -> None:
         super().__init__("guide and rosters")
-        self._settings, self._desk, self._post = settings, desk, post
+        self._settings, self._editor, self._post = settings, editor, post
         self.schedule = Schedule()
         self._version: float | None = None
         self._due_s, self._complaint = 0.0, ""
@@ -28,7 +28,7 @@ class GuidePoller(Worker):
 
     def work(self) -> None:
         try:
-            self._desk.refresh()
+            self._editor.refresh()
             if time.monotonic() >= self._due_s:
                 self._read_guide()
         except (InputError, OSError) as error:

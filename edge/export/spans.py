@@ -11,6 +11,7 @@ import msgspec
 from edge import events as ev
 from edge.errors import InputError, nearest
 from edge.journal import store
+from edge.journal.matches import read_match
 from edge.match.rosters.teams import plain
 
 _LONGEST_LINE = 2**20
@@ -64,7 +65,7 @@ def read_events(path: Path) -> list[ev.Event]:
     try:
         with path.open("rb") as file:
             if file.peek(16).startswith(b"SQLite format 3"):
-                return store.latest(path)
+                return read_match(path)[1]
             return list(_lines(iter(lambda: file.readline(_LONGEST_LINE), b""), path))
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}. Check the path") from None

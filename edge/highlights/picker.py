@@ -8,6 +8,7 @@ from pathlib import Path
 from edge.commands import Mark
 from edge.config import HighlightSettings
 from edge.events import Excitement, Highlight, HighlightStart, Player, PlayerLeft, Retract, caption
+from edge.match.lineup import MatchOver
 from edge.media import Analyzer, Setup, Tick
 
 LONGEST_S = 45
@@ -36,7 +37,7 @@ class _Appearance:
 
 
 class Picker(Analyzer):
-    takes = (Excitement, Player, PlayerLeft, Retract, Mark, Tick)
+    takes = (Excitement, Player, PlayerLeft, Retract, Mark, MatchOver, Tick)
     gives = (HighlightStart, Highlight)
 
     @classmethod
@@ -51,7 +52,7 @@ class Picker(Analyzer):
         self._now_t = self._free_t = self._start_t = start_s
 
     def push(
-        self, item: Excitement | Player | PlayerLeft | Retract | Mark | Tick
+        self, item: Excitement | Player | PlayerLeft | Retract | Mark | MatchOver | Tick
     ) -> Iterator[HighlightStart | Highlight]:
         match item:
             case Player():
@@ -62,6 +63,9 @@ class Picker(Analyzer):
                 self._appearances.pop(item.target, None)
             case Mark():
                 yield from self._excite(self._now_t, 1.0, _MARK_LEAD_IN_S, marked=True)
+            case MatchOver():
+                yield from self.flush()
+                self._free_t = item.t
             case Tick():
                 self._now_t = max(self._now_t, item.t)
                 if self._open and self._open.marked and item.t >= self._open.end_t:

@@ -1,64 +1,99 @@
-"""Writes every event of a run to SQLite. The journal is also MQTT's outbox."""
+"""Writes a run's events and its match to the journal, in batches, on a thread of its own."""
 
-import fcntl
 import logging
-import os
-import secrets
 import sqlite3
 import time
 from collections import deque
-from collections.abc import Callable, Sequence
-from contextlib import suppress
-from dataclasses import dataclass
-from pathlib import Path
+from collections.abc import Sequence
+from datetime import datetime, timezone
+from typing import NamedTuple
 
+from edge.config import Settings
 from edge.errors import InputError
-from edge.events import Event, encode
-from edge.journal.store import FILE_NAME, open_for_writing, trim
+from edge.events import Event, Position, encode
+from edge.host import EARLIEST_DATE
+from edge.journal import store
+from edge.journal.file import JournalFile
+from edge.journal.matches import last_record
+from edge.journal.outbox import MOST_WAITING, Entry, Opened, Outbox
+from edge.journal.parts import PartWriter
+from edge.match.record import MatchRecord, after_restart
+from edge.media import Tick
+from edge.output import Output
 from edge.threads import Worker
 
 log = logging.getLogger(__name__)
 
 _BATCH_S, _SYNC_S, _RETRY_S = 0.02, 4.0, 10.0
-MOST_WAITING = 10_000
+_SHORTEST_GAP_S = 1.0
 
 
-@dataclass
-class Entry:
-    type: str
-    body: bytes
-    decided_s: float = 0.0
-    """On the monotonic clock."""
-    seq: int | None = None
-    """None while the journal cannot be written."""
+class _Row(NamedTuple):
+    event: Event
+    entry: Entry
+    now_t: float
 
 
-class Journal(Worker):
-    def __init__(self, folder: Path, limit_mb: int, is_outbox: bool) -> None:
-        super().__init__("journal")
-        self.path, self._limit_mb, self._is_outbox = folder / FILE_NAME, limit_mb, is_outbox
-        self.on_commit: Callable[[Sequence[Entry]], object] = lambda entries: None
-        self._waiting: deque[tuple[Event, float]] = deque(maxlen=MOST_WAITING)
-        self._delivered: deque[int] = deque(maxlen=10 * MOST_WAITING)
-        self._lock: int | None = None
-        self._db: sqlite3.Connection | None = None
+class Journal(Worker, Output):
+    """What follows from one input is committed together, so a goal is never stored without its score."""
+
+    takes = (Event, MatchRecord, Tick)
+
+    def __init__(self, settings: Settings, outbox: Outbox | None = None) -> None:
+        super().__init__("journal", close_timeout_s=2)
+        self._file, self._limit_mb, self._outbox = (
+            JournalFile(settings.data_folder),
+            settings.journal.limit_mb,
+            outbox,
+        )
+        self._waiting: deque[list[_Row | MatchRecord]] = deque(maxlen=MOST_WAITING)
+        self._parts: PartWriter | None = None
         self._retry_s = self._sync_s = 0.0
         self._is_failing = self._is_dirty = False
-        self._dropped = self._unwritten = self.last_seq = 0
-        self._open()
+        self._dropped = self._unwritten = self._overflowed = 0
+        self.record, self.start_t = MatchRecord(), 0.0
+        """What the run begins with: the last run's match, if that is still on, and its time."""
+        self._record, self._t = self.record, 0.0
+        for _ in range(2):
+            try:
+                self._open()
+                self._resume(settings.match.idle_h * 3600)
+                break
+            except (OSError, sqlite3.Error) as error:
+                self._fail(error)
 
-    def send(self, event: Event) -> None:
-        self._unwritten += len(self._waiting) == MOST_WAITING
-        self._waiting.append((event, time.monotonic()))
+    def _resume(self, idle_s: float) -> None:
+        assert self._file.db
+        if last := last_record(self._file.db):
+            record, last_t, then = last
+            now, gap_s = datetime.now(timezone.utc), _SHORTEST_GAP_S
+            # A clock that was never set tells nothing of the gap.
+            if then and min(then, now) > EARLIEST_DATE:
+                gap_s = max(gap_s, (now - then).total_seconds())
+            self.record, self.start_t = after_restart(record, last_t, gap_s, idle_s)
+            self._record = self.record
+
+    def take_all(self, items: Sequence[Event | MatchRecord | Tick]) -> None:
+        batch: list[_Row | MatchRecord] = []
+        for item in items:
+            if isinstance(item, Tick):
+                self._t = item.t
+            elif isinstance(item, MatchRecord):
+                batch.append(item)
+            elif not isinstance(item, Position):
+                batch.append(_Row(item, Entry(item.type, encode(item).decode(), time.monotonic()), self._t))
+        if not batch:
+            return
+        if len(self._waiting) == MOST_WAITING:
+            self._overflowed += 1
+        self._waiting.append(batch)
         self.wake.set()
-
-    def delivered(self, seq: int) -> None:
-        self._delivered.append(seq)
 
     def stats(self) -> dict[str, object]:
         return {
-            "journal_ok": self._db is not None,
-            "events_not_journalled": self._unwritten,
+            "journal_ok": self._file.db is not None,
+            "events_not_journalled": self._unwritten + self._overflowed,
+            "events_lost_to_damage": self._file.lost_to_damage,
             "undelivered_dropped": self._dropped,
         }
 
@@ -68,92 +103,95 @@ class Journal(Worker):
         self.finish()
 
     def finish(self) -> None:
-        if not self._db and time.monotonic() >= self._retry_s:
-            self._open()
-        waiting = [self._waiting.popleft() for _ in range(len(self._waiting))]
-        entries = [Entry(event.type, encode(event), decided_s) for event, decided_s in waiting]
+        items = [item for _ in range(len(self._waiting)) for item in self._waiting.popleft()]
+        # After damage there is a new file at once, which deserves a second try.
+        for _ in range(2):
+            try:
+                if db := self._check():
+                    self._commit(db, items)
+                break
+            except (OSError, sqlite3.Error, InputError) as error:
+                self._fail(error)
+        for item in items:
+            if isinstance(item, MatchRecord):
+                self._record = item
+                continue
+            if item.entry.seq is None:
+                self._unwritten += 1
+            if self._outbox:
+                self._outbox.put(item.entry)
         try:
-            if self._db:
-                self._commit(self._db, [event for event, _ in waiting], entries)
-        except sqlite3.Error as error:
-            self._fail(error)
-        self._unwritten += sum(entry.seq is None for entry in entries)
-        self.on_commit(entries)
-        try:
-            if self._db and self._is_dirty and time.monotonic() >= self._sync_s:
-                self._sync(self._db)
+            self._sync()
         except sqlite3.Error as error:
             self._fail(error)
 
     def release(self) -> None:
         """After the thread and MQTT have closed: note the last deliveries and let go of the folder."""
-        if self.is_alive():
-            return
-        self.finish()
-        if self._db:
-            self._db.close()
-        if self._lock is not None:
-            os.close(self._lock)
+        if not self.is_alive():
+            self.finish()
+            self._file.release()
 
-    def _commit(self, db: sqlite3.Connection, events: list[Event], entries: list[Entry]) -> None:
-        delivered = [(self._delivered.popleft(),) for _ in range(len(self._delivered))]
-        if not events and not delivered:
+    def _check(self) -> sqlite3.Connection | None:
+        if self._file.has_moved():
+            self._file.let_go_of_moved()
+        if self._outbox and self._outbox.is_unreadable.is_set():
+            self._outbox.is_unreadable.clear()
+            self._file.repair()
+        if not self._file.db and time.monotonic() >= self._retry_s:
+            self._open()
+        return self._file.db
+
+    def _open(self) -> None:
+        db, self._parts = self._file.open(), None
+        self._dropped = db.execute("SELECT dropped FROM totals").fetchone()[0]
+        if self._outbox:
+            self._outbox.put(Opened(db.execute("SELECT coalesce(max(seq), 0) FROM events").fetchone()[0]))
+
+    def _commit(self, db: sqlite3.Connection, items: list[_Row | MatchRecord]) -> None:
+        waiting = self._outbox.delivered if self._outbox else deque()
+        delivered = [waiting.popleft() for _ in range(len(waiting))]
+        if not items and not delivered:
             return
+        if not self._parts:
+            self._parts = PartWriter(db, self.start_t)
+            self._parts.note_record(self._record)
+        written = []
         with db:
-            db.executemany("UPDATE events SET pending = 0 WHERE seq = ?", delivered)
-            seqs = [
-                db.execute(
-                    "INSERT INTO events (run, type, body, pending) VALUES (?, ?, ?, ?)",
-                    (event.run, entry.type, entry.body.decode(), self._is_outbox),
-                ).lastrowid
-                for event, entry in zip(events, entries, strict=True)
-            ]
-        for entry, seq in zip(entries, seqs, strict=True):
+            # The body is compared too, since the file may have been replaced since it was read.
+            marks = [(entry.seq, entry.body) for entry in delivered]
+            db.executemany("UPDATE events SET pending = 0 WHERE seq = ? AND body = ?", marks)
+            for item in items:
+                if isinstance(item, MatchRecord):
+                    self._parts.note_record(item)
+                    continue
+                event, entry, now_t = item
+                seq = store.insert(db, event.run, entry.type, entry.body, is_pending=bool(self._outbox))
+                self._parts.note_event(seq, event, now_t)
+                written.append((entry, seq))
+            self._parts.save()
+        for entry, seq in written:
             entry.seq = seq
         self._is_dirty, self._is_failing = True, False
 
-    def _sync(self, db: sqlite3.Connection) -> None:
-        if dropped := trim(db, self._limit_mb):
+    def _sync(self) -> None:
+        if not (db := self._file.db) or not self._is_dirty or time.monotonic() < self._sync_s:
+            return
+        if dropped := store.trim(db, self._limit_mb):
             self._dropped += dropped
             log.warning("the journal is full: %d undelivered events were dropped", dropped)
         # A checkpoint syncs the log to the card first.
         db.execute("PRAGMA wal_checkpoint(PASSIVE)")
         self._is_dirty, self._sync_s = False, time.monotonic() + _SYNC_S
 
-    def _open(self) -> None:
-        try:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            self._take_folder()
-            self._db = open_for_writing(self.path)
-            self.last_seq = self._db.execute("SELECT coalesce(max(seq), 0) FROM events").fetchone()[0]
-            self._dropped = self._db.execute("SELECT dropped FROM totals").fetchone()[0]
-        except (OSError, sqlite3.Error) as error:
-            self._fail(error)
-
-    def _take_folder(self) -> None:
-        if self._lock is not None:
-            return
-        lock = os.open(self.path.parent, os.O_RDONLY)
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            os.close(lock)
-            raise InputError(
-                f"another run is using the data folder {self.path.parent}. Stop it, or give this one --data"
-            ) from None
-        self._lock = lock
-
     def _fail(self, error: Exception) -> None:
-        if self._db:
-            self._db.close()
-        self._db, self._retry_s = None, time.monotonic() + _RETRY_S
-        if type(error) is sqlite3.DatabaseError:
-            aside = self.path.with_name(f"damaged-{secrets.token_hex(3)}-{FILE_NAME}")
-            log.warning("the journal is damaged (%s). It is kept as %s, and a new one begun", error, aside)
-            for suffix in ("", "-wal", "-shm"):
-                with suppress(OSError):
-                    os.replace(f"{self.path}{suffix}", f"{aside}{suffix}")
-                    self._retry_s = 0
-        elif not self._is_failing:
-            log.warning("cannot write the journal %s (%s); events still go out", self.path, error)
-            self._is_failing = True
+        self._file.close()
+        if store.is_damage(error):
+            try:
+                self._file.repair()
+                return
+            except (OSError, sqlite3.Error) as second:
+                error = second
+        self._retry_s = time.monotonic() + _RETRY_S
+        if not self._is_failing:
+            log.warning("cannot write the journal %s (%s); events still go out", self._file.path, error)
+        self._is_failing = True

@@ -108,6 +108,10 @@ class SoundSummary:
     music: float
     """How sure it is that the second is music, or speech over music."""
 
+    @property
+    def level_db(self) -> float:
+        return 10 * float(self.features[CUES.index("level")])
+
 
 @dataclass
 class Chat:

@@ -15,11 +15,11 @@ from edge.errors import InputError, redact
 from edge.events import Event
 from edge.files import whole_or_not_at_all
 from edge.media import Frame, PlaybackSound
+from edge.output import Output, QueuedOutput
 from edge.outputs.cards import CardPainter
 from edge.outputs.live_state import LiveState
 from edge.outputs.recorder import Recorder
 from edge.state import State, at_time, fold
-from edge.threads import Consumer
 from edge.urls import split_url
 
 log = logging.getLogger(__name__)
@@ -42,7 +42,9 @@ def _format_of(target: str, sources: Sequence[str]) -> str:
     raise InputError(f"--out-video needs a name that ends in {', '.join(_FILE_FORMATS)}")
 
 
-class Annotator:
+class Annotator(Output):
+    takes = (Event, Frame, PlaybackSound)
+
     def __init__(
         self, target: str, settings: DisplaySettings, sources: Sequence[str], live: bool = False
     ) -> None:
@@ -53,18 +55,16 @@ class Annotator:
         self._start_t = 0.0
         self.state = State()
 
-    def __enter__(self) -> "Annotator":
-        return self
-
-    def __exit__(self, kind: type[BaseException] | None, error: BaseException | None, trace: object) -> None:
+    def close(self) -> None:
         recorder, self._recorder = self._recorder, None
-        if error:
-            with suppress(av.FFmpegError, OSError):
-                self._stack.__exit__(kind, error, None)
-            return
         with self._stack:
             if recorder:
                 recorder.finish()
+
+    def abort(self) -> None:
+        self._recorder = None
+        with suppress(av.FFmpegError, OSError):
+            self._stack.__exit__(InputError, InputError("the video is not wanted"), None)
 
     def take(self, item: object) -> None:
         try:
@@ -117,11 +117,13 @@ def _unused(path: Path) -> Path:
     return chosen
 
 
-class LiveAnnotator(Consumer[object]):
+class LiveAnnotator(QueuedOutput):
     """On a thread of its own. It drops pictures rather than delay anything, and reconnects."""
 
+    takes = (Frame, PlaybackSound)
+
     def __init__(self, target: str, settings: Settings, board: LiveState) -> None:
-        super().__init__("out-video", self._write, 40)
+        super().__init__("out_video", self._write, 40, close_timeout_s=5)
         self._annotator = Annotator(target, settings.display, [settings.source.video], live=True)
         self._board, self._retry_s, self._complaint = board, 0.0, ""
         if "://" not in target and not os.access(Path(target).parent, os.W_OK):
@@ -136,9 +138,9 @@ class LiveAnnotator(Consumer[object]):
         except InputError as error:
             if str(error) != self._complaint:
                 log.warning("%s; trying again", error)
-            self._annotator.__exit__(InputError, error, None)
+            self._annotator.abort()
             self._retry_s, self._complaint = time.monotonic() + _RETRY_S, str(error)
 
     def run(self) -> None:
-        with self._annotator:
-            super().run()
+        super().run()
+        self._annotator.close()

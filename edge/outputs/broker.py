@@ -1,5 +1,6 @@
 """Connects to an MQTT broker with the user's credentials and TLS settings."""
 
+import hashlib
 import os
 import socket
 import ssl
@@ -11,10 +12,20 @@ from paho.mqtt.enums import CallbackAPIVersion
 from edge.config import MqttSettings
 from edge.errors import InputError
 from edge.files import as_text, read_limited
+from edge.host import hardware_address
 from edge.urls import split_url
 
 _PORTS = {"mqtt": 1883, "mqtts": 8883}
 _KEEPALIVE_S, _TIMEOUT_S = 15, 3
+
+
+def client_id(device: str) -> str:
+    """The same at each connection, so that the broker drops the old session, and its will, at once.
+
+    It is within the 23 letters and digits that every broker must take. Boxes cloned from one card may
+    share a name, but not a network address.
+    """
+    return "touchline" + hashlib.sha256(f"{device} {hardware_address()}".encode()).hexdigest()[:14]
 
 
 class Broker:
@@ -41,9 +52,9 @@ class Broker:
         except OSError as error:
             raise InputError(f"cannot use {settings.ca_file}: {error.strerror}. Give a PEM file") from None
 
-    def client(self) -> Client:
+    def client(self, name: str = "") -> Client:
         """One for each connection, so that paho never resends an old event as a live one."""
-        client = Client(CallbackAPIVersion.VERSION2, reconnect_on_failure=False)
+        client = Client(CallbackAPIVersion.VERSION2, name, reconnect_on_failure=False)
         client.connect_timeout = _TIMEOUT_S
         client.max_inflight_messages = 0
         if self._user:

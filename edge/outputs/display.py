@@ -12,7 +12,8 @@ import numpy as np
 from edge.config import DisplaySettings
 from edge.errors import InputError, missing_extra
 from edge.files import quiet_libraries
-from edge.media import Coded, Frame, PlaybackSound
+from edge.media import Frame, PlaybackSound
+from edge.output import Output
 from edge.outputs.cards import CardPainter
 from edge.outputs.live_state import LiveState
 from edge.outputs.recorder import SoundShaper, fit_within
@@ -42,7 +43,9 @@ def start_video() -> str:
     raise InputError("no screen was found. Plug one in and join the `video` group, or do without --display")
 
 
-class Display:
+class Display(Output):
+    takes = (Frame, PlaybackSound)
+
     def __init__(self, settings: DisplaySettings, board: LiveState) -> None:
         self._settings, self._board, self._painter = settings, board, CardPainter(settings)
         self._frames: deque[Frame] = deque(maxlen=3)
@@ -52,7 +55,7 @@ class Display:
         self._channel: pygame.mixer.Channel | None = None
         self._shows_details = False
 
-    def __enter__(self) -> "Display":
+    def start(self) -> None:
         start_video()
         full = self._settings.fullscreen
         pygame.display.set_mode(
@@ -63,12 +66,11 @@ class Display:
         with suppress(pygame.error), quiet_libraries():
             pygame.mixer.init(_RATE, -16, 2, 1024, allowedchanges=0)
             self._channel = pygame.mixer.Channel(0)
-        return self
 
-    def __exit__(self, *_: object) -> None:
+    def close(self) -> None:
         pygame.quit()
 
-    def take(self, item: Frame | PlaybackSound | Coded) -> None:
+    def take(self, item: Frame | PlaybackSound) -> None:
         if isinstance(item, Frame):
             self._frames.append(item)
             self._arrived.set()
@@ -121,7 +123,7 @@ class Display:
             self._channel.queue(pygame.mixer.Sound(buffer=b"".join(blocks)))
 
     def _draw_details(self, image: np.ndarray) -> None:
-        state, stats, shot = self._board.state, self._board.stats, self._board.shot
+        state, stats, shot = self._board.state, self._board.figures, self._board.shot
         for box, number in shot.marks if shot else ():
             x, y, w, h = np.multiply(box, image.shape[1::-1] * 2).astype(int).tolist()
             cv2.rectangle(image, (x, y, w, h), _YELLOW, 2)

@@ -1,35 +1,61 @@
-"""What the loop puts up for the screens to read. Each attribute is replaced whole, never changed."""
+"""What the loop knows now, for other threads to read. Only the loop writes it, and replaces values whole."""
 
 import time
 from collections.abc import Callable
 from typing import Any
 
 from edge.events import Event
-from edge.media import ShotFrame
+from edge.match.lineup import Lineup
+from edge.match.operator import Undoable
+from edge.match.record import MatchRecord
+from edge.media import ShotFrame, SoundSummary, Tick
+from edge.output import Output
 from edge.state import State, at_time, fold
 
 
-class LiveState:
-    def __init__(self) -> None:
-        self.run = ""
-        self.t = 0.0
-        self.ticked_s = time.monotonic()
+class LiveState(Output):
+    takes = (Event, Tick, ShotFrame, SoundSummary, Lineup, MatchRecord, Undoable)
+
+    def __init__(self, run: str = "", record: MatchRecord | None = None, start_t: float = 0.0) -> None:
+        self.run, self.t, self.ticked_s = run, start_t, time.monotonic()
+        self.record = record or MatchRecord()
+        self.record_keys: tuple[str, ...] = (self.record.key,)
+        """In the journal: the present or the last match, and any footage since."""
         self.state = State()
-        self.stats: dict[str, Any] = {}
+        for event in (self.record.started, self.record.score.event, self.record.clock.event):
+            self.state = fold(self.state, event) if event else self.state
+        self.lineup = Lineup(())
+        self.undoable = ""
+        self.figures: dict[str, Any] = {}
+        """What the `stats` topic carries."""
         self.shot: ShotFrame | None = None
         self.level_db: float | None = None
-        self.watchers: list[Callable[[], object]] = []
-        """Called on the loop's thread when `state` changes; they must return at once."""
+        self._watchers: list[Callable[[], object]] = []
 
-    def apply(self, event: Event) -> None:
-        self._show(fold(self.state, event))
+    def watch(self, watcher: Callable[[], object]) -> None:
+        """It is called on the loop's thread when something that screens show changes, and must not wait."""
+        self._watchers.append(watcher)
 
-    def advance(self, t: float) -> None:
-        self.t, self.ticked_s = t, time.monotonic()
-        if (state := at_time(self.state, t)) is not self.state:
-            self._show(state)
-
-    def _show(self, state: State) -> None:
-        self.state = state
-        for watcher in self.watchers:
-            watcher()
+    def take(self, item: object) -> None:
+        shown = self.state, self.lineup, self.undoable, self.record_keys
+        match item:
+            case Event():
+                self.state = fold(self.state, item)
+            case Tick():
+                self.t, self.ticked_s = item.t, time.monotonic()
+                self.state = at_time(self.state, item.t)
+            case ShotFrame():
+                self.shot = item
+            case SoundSummary():
+                self.level_db = round(item.level_db, 1)
+            case Lineup():
+                self.lineup = item
+            case Undoable():
+                self.undoable = item.what
+            case MatchRecord():
+                if item.key != self.record.key:
+                    self.record_keys = (item.key,) if item.started else (self.record.key, item.key)
+                self.record = item
+        if shown != (self.state, self.lineup, self.undoable, self.record_keys):
+            for watcher in self._watchers:
+                watcher()

@@ -18,7 +18,7 @@ class Hub:
         self._board = board
         self._loop: asyncio.AbstractEventLoop | None = None
         self._clients: dict[str, set[asyncio.Queue[bytes]]] = {"events": set(), "state": set()}
-        board.watchers.append(self._state_changed)
+        board.watch(self._state_changed)
 
     def attach(self, loop: asyncio.AbstractEventLoop | None) -> None:
         self._loop = loop

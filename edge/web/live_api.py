@@ -13,6 +13,7 @@ from edge.commands import React, parse_command
 from edge.errors import InputError
 from edge.events import event_types
 from edge.journal import store
+from edge.journal.matches import history
 from edge.media import Effort
 from edge.web.hub import Hub
 from edge.web.server import Site
@@ -54,7 +55,9 @@ class LiveApi:
         if not (limit.isdecimal() and len(limit) < 9 and int(limit) <= _MOST_HISTORY):
             raise InputError(f"limit must be a number up to {_MOST_HISTORY}")
         path, types = self._site.settings.data_folder / store.FILE_NAME, request.query.get("type")
-        bodies = await asyncio.to_thread(store.history, path, self._board.run, event_types(types), int(limit))
+        bodies = await asyncio.to_thread(
+            history, path, self._board.record_keys, event_types(types), int(limit)
+        )
         return web.Response(text=f"[{','.join(bodies)}]", content_type="application/json")
 
     async def _stream(self, request: web.Request, channel: str) -> web.StreamResponse:
@@ -75,7 +78,9 @@ class LiveApi:
                 await response.write(b"data: " + body + b"\n\n")
 
     async def _stats(self, request: web.Request) -> web.Response:
-        return reply({"device": self._site.settings.device_name, "run": self._board.run, **self._board.stats})
+        return reply(
+            {"device": self._site.settings.device_name, "run": self._board.run, **self._board.figures}
+        )
 
     async def _command(self, request: web.Request) -> web.Response:
         await asyncio.to_thread(self._site.desk.obey, parse_command(await request.read()))
@@ -104,7 +109,7 @@ class LiveApi:
         return web.Response(body=generate_latest(self._registry), content_type="text/plain", charset="utf-8")
 
     def collect(self) -> Iterator[GaugeMetricFamily]:
-        state, figures = self._board.state, dict(self._board.stats)
+        state, figures = self._board.state, dict(self._board.figures)
         figures["effort"] = Effort[figures.get("effort", "full").upper()]
         figures |= {"excitement": state.excitement, "players": len(state.players)}
         for name, value in figures.items():

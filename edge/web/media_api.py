@@ -9,6 +9,7 @@ from aiohttp import web
 from edge.errors import InputError
 from edge.export.reel import choose_pieces, write_reel
 from edge.journal import store
+from edge.journal.matches import read_match
 from edge.media import ShotFrame
 from edge.outputs.recorder import as_jpeg
 from edge.web.live_api import reply
@@ -57,7 +58,7 @@ class MediaApi:
     async def _make_reel(self, path: Path) -> None:
         async with self._making_reel:
             journal = path.with_name(store.FILE_NAME)
-            events = await asyncio.to_thread(store.latest, journal, self._site.board.run)
+            _, events = await asyncio.to_thread(read_match, journal, key=self._site.board.record_keys[0])
             if (pieces := choose_pieces(events, _REEL_S)) != self._reel_pieces:
                 await asyncio.to_thread(write_reel, pieces, path, self._site.read_video)
                 self._reel_pieces = pieces

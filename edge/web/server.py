@@ -14,6 +14,7 @@ from edge.events import Event
 from edge.export.reel import Read
 from edge.match.guide.xmltv import Schedule
 from edge.match.rosters.editor import RosterEditor
+from edge.output import Output
 from edge.outputs.live_state import LiveState
 from edge.threads import Worker
 from edge.web.access import Tokens, base_url, is_loopback, load_tokens, parse_address
@@ -34,13 +35,15 @@ class Site:
     read_video: Read
 
 
-class Web(Worker):
+class Web(Worker, Output):
     def __init__(self, site: Site, listener: socket.socket, tokens: Tokens | None) -> None:
-        super().__init__("web")
+        super().__init__("web", close_timeout_s=0.2)
         self._site, self._listener, self._tokens = site, listener, tokens
         self.url = base_url(*listener.getsockname()[:2])
         self._hub = Hub(site.board)
-        self.send: Callable[[Event], None] = self._hub.send
+
+    def take(self, event: Event) -> None:
+        self._hub.send(event)
 
     def work(self) -> None:
         # The server is loaded only once somebody calls, so a box that nobody visits never pays for it.

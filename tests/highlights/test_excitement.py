@@ -53,7 +53,7 @@ def test_a_burst_of_chat_in_any_language_is_the_peak(tmp_path, burst, live):
 def test_live_scores_do_not_change_when_the_input_is_cut_short(tmp_path, demo):
     whole, short = (chat_scores(tmp_path / "chat.csv", ["WOW"], live=True, end_s=end) for end in (400, 210))
     assert short[:188] == whole[:188]
-    whole, short = ([e.score for e in found(demo[0], "excitement", live=True, end_s=end)] for end in (30, 20))
+    whole, short = ([e.score for e in found(demo[0], "excitement", live=True, end=end)] for end in (30, 20))
     assert short[:15] == whole[:15]
 
 

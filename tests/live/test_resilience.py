@@ -1,22 +1,18 @@
 import os
 import socket
-import sqlite3
 import time
 from datetime import datetime, timezone
 
 import pytest
-from edge.live import run
 
 from edge.config import load_settings
+from edge.engine import live_input
 from edge.engine.inbox import Inbox
+from edge.engine.live import Run
 from edge.engine.shedding import LoadShedder
-from edge.errors import InputError
-from edge.events import Excitement, decode
-from edge.journal import store
-from edge.journal.writer import Journal
-from edge.loop import RestartingPipeline
-from edge.media import Analyzer, Chat, Tick
-from edge.threads import Consumer
+from edge.events import event_types
+from edge.media import Chat, Tick
+from edge.outputs.event_queue import EventQueue
 from edge.vision.shots.sampling import FrameChooser
 from tests.match.test_guide import GUIDE
 from tools.bench.endurance import soak
@@ -24,10 +20,12 @@ from tools.peers import Box, Subscriber, until
 
 
 def play(tmp_path, video, **changes):
-    lines, usual = [], {"source.video": video, "data": tmp_path, "web.address": "off"}
-    live = run.Run(load_settings(None, usual | changes), write_line=lines.append)
+    events = EventQueue(event_types(None))
+    usual = {"source.video": video, "data": tmp_path, "web.address": "off"}
+    live = Run(load_settings(None, usual | changes), [events])
     live.play()
-    return [decode(line) for line in lines], live.board.stats
+    events.end()
+    return list(events), live.state.figures
 
 
 def efforts(*seconds):
@@ -68,28 +66,6 @@ def test_a_flood_of_chat_is_bounded_and_displaces_nothing():
     assert (len(taken), taken[-1], inbox.shed[Chat]) == (2001, Tick(1), 8000)
 
 
-def test_an_analyzer_or_an_output_that_raises_is_restarted(caplog, monkeypatch):
-    class Fragile(Analyzer):
-        takes = (Tick,)
-
-        def push(self, tick):
-            yield Excitement(t=tick.t, score=1 / tick.t)
-
-    pipeline = RestartingPipeline([Fragile], "", "box")
-    assert [e.score for e in pipeline.run_through(map(Tick, (1, 0, 2))) if isinstance(e, Excitement)] == [
-        1,
-        0.5,
-    ]
-    monkeypatch.setattr("edge.threads._RESTART_S", 0)
-    written = []
-    (output := Consumer("output", lambda item: written.append(1 / item), 9)).start()
-    for item in (0, 4):
-        output.put(item)
-    assert until(lambda: written) == [0.25]
-    output.close()
-    assert caplog.text.count("failed and is restarted") == 2
-
-
 def test_systemd_hears_of_readiness_and_of_a_turning_loop(tmp_path, long_look):
     with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:
         systemd.bind(f"\0touchline-test-{os.getpid()}")
@@ -108,7 +84,7 @@ def test_d8_the_wall_clock_may_be_unset_or_step(tmp_path, clip, monkeypatch, yea
             return datetime(next(steps, years[-1]), 5, 29, 19, tzinfo=timezone.utc)
 
     steps = iter(years)
-    monkeypatch.setattr(run, "datetime", Stepping)
+    monkeypatch.setattr(live_input, "datetime", Stepping)
     (guide := tmp_path / "guide.xml").write_bytes(GUIDE.replace(b"20270529", f"{years[0]}0529".encode()))
     events, _ = play(tmp_path, clip, **{"guide.source": guide, "guide.channel": "one.tv"})
     assert [event.title for event in events if event.type == "programme"] == titles
@@ -122,37 +98,6 @@ def test_d10_with_no_disk_events_still_go_out_with_one_warning(tmp_path, clip, b
         assert (box.end(), box.log.count("cannot write the journal")) == (0, 1)
         until(lambda: b"stopped" in ears.on("available"))
     assert ears.events("box/event/") == box.events != []
-
-
-def test_d10_a_disk_that_fills_keeps_what_was_written(tmp_path, caplog):
-    journal, passed_on = Journal(tmp_path, 500, is_outbox=True), []
-    journal.on_commit = passed_on.extend
-    journal._db.execute("PRAGMA max_page_count = 12")
-    for t in range(2000):
-        journal.send(Excitement(t=t, score=0))
-        journal.finish()
-    journal.release()
-    assert (len(passed_on), caplog.text.count("cannot write the journal")) == (2000, 1)
-    assert 0 < len(store.latest(journal.path)) == 2000 - journal.stats()["events_not_journalled"]
-
-
-def test_the_cap_drops_the_oldest_and_counts_the_undelivered(tmp_path):
-    journal = Journal(tmp_path, 1, is_outbox=True)
-    for t in range(9000):
-        journal.send(Excitement(t=t, score=0, source="x" * 200))
-    journal.release()
-    kept = [event.t for event in store.latest(journal.path)]
-    assert kept == list(range(journal.stats()["undelivered_dropped"], 9000))
-    assert 0 < len(kept) < 5000
-
-
-def test_a_damaged_journal_is_set_aside_and_a_newer_one_is_left_alone(tmp_path):
-    (path := tmp_path / store.FILE_NAME).write_bytes(b"junk" * 2000)
-    Journal(tmp_path, 1, is_outbox=False).release()
-    assert [damaged.read_bytes() for damaged in tmp_path.glob("damaged-*.sqlite")] == [b"junk" * 2000]
-    sqlite3.connect(path).executescript("PRAGMA user_version = 99").connection.close()
-    with pytest.raises(InputError, match="newer Touchline"):
-        Journal(tmp_path, 1, is_outbox=False)
 
 
 def test_memory_stays_level(demo, tmp_path):

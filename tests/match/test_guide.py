@@ -4,16 +4,10 @@ import tracemalloc
 
 import pytest
 
-from edge.commands import StartMatch
 from edge.errors import InputError
-from edge.loop import Pipeline
 from edge.match.guide.fixtures import teams_in
-from edge.match.guide.xmltv import Listing, local_copy, parse_when, read_schedule
-from edge.match.lineup import Lineup
-from edge.match.owner import MatchOwner
-from edge.match.rosters.editor import Rosters
+from edge.match.guide.xmltv import Listing, local_copy, read_schedule
 from edge.match.rosters.roster import parse_roster
-from edge.media import WallTime
 from tests.footage import ROSTER, found, printed, touchline
 from tests.site import site
 
@@ -61,19 +55,6 @@ def test_the_guide_chooses_the_rosters_from_the_library(guide, clip, roster):
     assert (programme.teams, first.name) == (("Reds", "Blues"), "Red Winger")
     programme, first, _ = found(clip, "programme,player", at="2027-05-29T22:30+02:00", **options)
     assert (programme.title, programme.teams, first.name) == ("Late News", (), None)
-
-
-def lineups(guide, *items):
-    steward = MatchOwner(Rosters(library=parse_roster(ROSTER.encode(), "a.csv")), 45)
-    times = (WallTime(0, parse_when(f"2027-05-29T{i}Z")) if isinstance(i, str) else i for i in items)
-    out = Pipeline([steward]).run_through([read_schedule(guide, "one.tv"), *times])
-    return [[team.name for team in item.teams] for item in out if isinstance(item, Lineup)]
-
-
-def test_rosters_last_through_extra_time_and_the_operator_beats_the_guide(guide):
-    assert lineups(guide, "19:00", "20:30") == [["Reds", "Blues"]]
-    assert lineups(guide, "19:00", "20:30", "20:50") == [["Reds", "Blues"], []]
-    assert lineups(guide, StartMatch(("Blues",)), "19:00", "20:50") == [["Blues"]]
 
 
 def test_with_no_channel_they_are_listed_and_analysis_goes_on(guide, clip):

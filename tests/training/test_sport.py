@@ -31,7 +31,7 @@ def test_a_model_is_trained_on_a_folder_and_used(tmp_path, clip):
     result = touchline("train", "sport", tmp_path / "own", "--out", tmp_path / "own.npz")
     assert "100.0% of 12" in result.stdout, result.stderr
     assert cv2.imread(str(tmp_path / "own.confusion.png")).shape[0] > 100
-    events = found(clip, "sport", start_s=2, end_s=4, settings={"sport.model": tmp_path / "own.npz"})
+    events = found(clip, "sport", start=2, end=4, settings={"sport.model": tmp_path / "own.npz"})
     assert [event.sport for event in events] == ["pitch"]
 
 

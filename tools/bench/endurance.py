@@ -6,19 +6,21 @@ import sqlite3
 import time
 from contextlib import closing
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from edge.config import load_settings
 from edge.demo.match import write_match
-from edge.events import Event, Excitement
+from edge.engine.driver import Engine
+from edge.events import Excitement
 from edge.host import memory_mb
+from edge.journal.outbox import MOST_WAITING, Outbox
 from edge.journal.store import FILE_NAME
-from edge.journal.writer import MOST_WAITING, Journal
+from edge.journal.writer import Journal
 from edge.loop import Pipeline
-from edge.match.rosters.editor import Rosters
-from edge.match.rosters.roster import parse_roster
-from edge.media import Tick
+from edge.match.rosters.roster import load_roster
+from edge.match.today import Rosters
 from edge.outputs.live_state import LiveState
 from edge.sources.container import Wants
 from edge.sources.files import duration_s, read_recording
@@ -72,10 +74,17 @@ def kills(folder: Path, video: Path, rounds: int) -> Kills:
         return Kills(len(committed), len(committed - heard()), len(sent - committed), integrity)
 
 
+def waiting_journal(folder: Path, limit_mb: int = 500) -> Journal:
+    """One whose events wait for a broker."""
+    return Journal(
+        load_settings(None, {"data": folder, "journal.limit_mb": limit_mb}), Outbox(folder / FILE_NAME)
+    )
+
+
 def backlog(folder: Path, video: Path | str, count: int) -> Backlog:
-    journal = Journal(folder / "data", 500, is_outbox=True)
+    journal = waiting_journal(folder / "data")
     for t in range(count):
-        journal.send(Excitement(t=t, score=0, id=f"old-{t}"))
+        journal.take_all([Excitement(t=t, score=0, id=f"old-{t}")])
         if t % MOST_WAITING == 0:
             journal.finish()
     journal.release()
@@ -95,22 +104,15 @@ def backlog(folder: Path, video: Path | str, count: int) -> Backlog:
 
 def soak(folder: Path, video: Path, hours: float) -> float:
     """By how many MB the live analyzers, the state and the journal grow after the first quarter."""
-    rosters = Rosters(sheet=parse_roster(b"number,name\n7,Winger\n10,Striker\n", "squad.csv"))
-    wiring = Wiring(load_settings())
+    settings = load_settings(None, {"data": folder})
+    wiring, live, journal, warm_mb = Wiring(settings), LiveState(), Journal(settings), 0.0
     pipeline = Pipeline(wiring.analyzers(wiring.setup(live=True)))
-    list(pipeline.push(rosters))
-    board, journal, warm_mb = LiveState(), Journal(folder, 500, is_outbox=True), 0.0
-    journal.start()
+    rosters = Rosters(sheet=load_roster(video.with_name("demo-roster.csv")))
     paths = [str(video)] * round(hours * 3600 / duration_s(str(video)))
-    for item in pipeline.run_through(read_recording(paths, Wants())):
-        if isinstance(item, Event):
-            board.apply(item)
-            journal.send(item)
-        elif isinstance(item, Tick):
-            board.advance(item.t)
-            warm_mb = max(warm_mb, memory_mb()) if item.t < hours * 900 else warm_mb
-    growth_mb = memory_mb() - warm_mb
-    journal.close()
+    with Engine(pipeline, [live, journal], is_live=False) as engine:
+        for _ in engine.run(chain([rosters], read_recording(paths, Wants()))):
+            warm_mb = max(warm_mb, memory_mb()) if live.t < hours * 900 else warm_mb
+        growth_mb = memory_mb() - warm_mb
     journal.release()
     return growth_mb
 

@@ -1,9 +1,11 @@
 """The roster library: every team that the box knows, in one file in the data folder."""
 
 import fcntl
+import secrets
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Literal
 
 import msgspec
 from msgspec import Struct
@@ -14,6 +16,13 @@ from edge.files import write_whole
 from edge.match.rosters.teams import Team, find_team, plain
 
 FORMAT = 1
+ImportMode = Literal["add", "replace"]
+
+
+class DamagedLibrary(InputError):
+    def __init__(self, problem: str) -> None:
+        super().__init__(f"{problem}. Mend it or move it away")
+        self.problem = problem
 
 
 class LibraryContents(Struct):
@@ -48,6 +57,29 @@ class LibraryContents(Struct):
             )
         self.teams = sorted(known.values(), key=lambda team: plain(team.name))
 
+    def take_in(self, teams: Iterable[Team], mode: ImportMode | None) -> list[str]:
+        """Imports a sheet, and says who was removed. With no `mode`, it may not remove most of a squad."""
+        removals = []
+        for team in teams:
+            old = next((known.players for known in self.teams if plain(known.name) == plain(team.name)), ())
+            names, numbers = {plain(m.name) for m in team.players}, {m.number for m in team.players}
+            gone = [member for member in old if plain(member.name) not in names]
+            if mode == "add":
+                kept = [member for member in gone if member.number not in numbers]
+                gone = [member for member in gone if member not in kept]
+                team = replace(
+                    team, players=tuple(sorted([*kept, *team.players], key=lambda m: int(m.number)))
+                )
+            elif mode is None and len(gone) > len(old) / 2:
+                raise InputError(
+                    f"this sheet would remove {len(gone)} of the {len(old)} players of {team.name}. "
+                    "Say --add to add its players to them, or --replace"
+                )
+            if gone:
+                removals.append(f"{team.name}: removed {', '.join(f'{m.number} {m.name}' for m in gone)}")
+            self.put([team])
+        return removals
+
 
 class Library:
     def __init__(self, data_folder: Path) -> None:
@@ -55,26 +87,45 @@ class Library:
 
     def read(self) -> LibraryContents:
         try:
-            shelf = msgspec.json.decode(self.path.read_bytes(), type=LibraryContents)
+            contents = msgspec.json.decode(self.path.read_bytes(), type=LibraryContents)
         except (FileNotFoundError, NotADirectoryError):
             return LibraryContents()
-        except msgspec.DecodeError as error:
-            raise InputError(
-                f"the roster library {self.path} is damaged ({error}). Mend it or move it away"
-            ) from None
-        if shelf.format > FORMAT:
+        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+            raise DamagedLibrary(f"the roster library {self.path} is damaged ({error})") from None
+        if contents.format > FORMAT:
             raise InputError(f"{self.path} was written by a newer Touchline. Upgrade this one")
-        return shelf
+        return contents
+
+    def set_aside(self) -> str:
+        """Moves a damaged library out of the way, and says how that went."""
+        aside = self.path.with_name(f"damaged-{secrets.token_hex(3)}-{self.path.name}")
+        try:
+            self.path.rename(aside)
+        except OSError:
+            return "the run goes on without it"
+        return f"it is kept as {aside.name}, and a new one begun"
+
+    def save(self, contents: LibraryContents) -> None:
+        with self._turn():
+            self._write(contents)
 
     @contextmanager
     def editing(self) -> Iterator[LibraryContents]:
-        """Saves the shelf afterwards, unless the block raises. Other editors wait their turn."""
+        """Saves the contents afterwards, unless the block raises."""
+        with self._turn():
+            yield (contents := self.read())
+            self._write(contents)
+
+    def _write(self, contents: LibraryContents) -> None:
+        write_whole(self.path, msgspec.json.format(msgspec.json.encode(contents)))
+
+    @contextmanager
+    def _turn(self) -> Iterator[None]:
+        """Other editors wait."""
         self.path.parent.mkdir(parents=True, exist_ok=True)
         with self.path.with_suffix(".lock").open("w") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)
-            shelf = self.read()
-            yield shelf
-            write_whole(self.path, msgspec.json.format(msgspec.json.encode(shelf)))
+            yield
 
 
 def named(teams: Iterable[Team], file_name: str) -> list[Team]:
