@@ -35,8 +35,13 @@ def encoding_of(data: bytes) -> str:
         return "utf-8-sig"
     import chardet
 
-    # The DOS and mainframe code pages that are left out win by chance on a short list of names.
-    found = chardet.detect(data, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=True)
+    # The DOS, mainframe and Baltic code pages are left out: they win by chance on a few Western names.
+    found = chardet.detect(
+        data,
+        encoding_era=chardet.EncodingEra.MODERN_WEB,
+        exclude_encodings=["cp1257", "iso8859-13"],
+        prefer_superset=True,
+    )
     return found["encoding"] or "utf-8-sig"
 
 

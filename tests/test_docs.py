@@ -57,7 +57,7 @@ def test_the_examples_run_on_the_demo(demo, tmp_path):
 
 
 def test_the_example_files_are_read(tmp_path):
-    assert [team.name for team in parse_roster(blocks("csv")[0].encode(), "a.csv")] == ["Reds", "Blues"]
+    assert [team.name for team in parse_roster(blocks("csv")[0].encode(), "a.csv").teams] == ["Reds", "Blues"]
     for block in blocks("yaml"):
         (tmp_path / "venue.yaml").write_text(block)
         assert load_settings(tmp_path / "venue.yaml").source.fps == 30

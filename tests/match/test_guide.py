@@ -45,7 +45,7 @@ def test_known_teams_are_found_in_a_description():
     listing = Listing(
         None, None, "Football", "", "Ce soir, les Reds défient les Blues. Un beau match.", ("Sport",)
     )
-    assert teams_in(listing, parse_roster(ROSTER.encode(), "a.csv")) == ("Reds", "Blues")
+    assert teams_in(listing, parse_roster(ROSTER.encode(), "a.csv").teams) == ("Reds", "Blues")
 
 
 def test_the_guide_chooses_the_rosters_from_the_library(guide, clip, roster):

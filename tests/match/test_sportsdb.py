@@ -36,6 +36,12 @@ def test_an_empty_or_odd_reply_is_refused(spoilt):
         SportsDb(SportsDbSettings(url, "123"), lambda seconds: None).team("Reds", None)
 
 
+def test_a_team_that_the_free_key_cannot_find_names_that_cause():
+    only_arsenal = {SEARCH: b'{"teams": [{"strTeam": "Arsenal"}]}'}
+    with site(only_arsenal) as url, pytest.raises(InputError, match=r"offers Arsenal.*free key"):
+        SportsDb(SportsDbSettings(url, "123"), lambda seconds: None).team("Reds", None)
+
+
 def test_what_was_synced_outlasts_the_network():
     with site(REPLIES) as url:
         assert touchline("roster", "sync", "Reds", "--set", f"sportsdb.url={url}").returncode == 0

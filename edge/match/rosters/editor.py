@@ -99,7 +99,7 @@ class RosterEditor:
 
     def upload(self, data: bytes, file_name: str, mode: ImportMode | None = None) -> list[str]:
         """Add a team sheet to the library; one of one or two teams is also today's. Says what it removed."""
-        teams = named(parse_roster(data, file_name), file_name)
+        teams = named(parse_roster(data, file_name).teams, file_name)
         with self._editing() as contents:
             removals = contents.take_in(teams, mode)
             if len(teams) <= 2:

@@ -3,123 +3,167 @@
 import logging
 import re
 from collections import Counter
+from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
-from edge.errors import InputError, nearest
+from edge.errors import InputError
 from edge.files import read_limited
-from edge.match.rosters.sheets import Row, read_rows
-from edge.match.rosters.teams import Member, Team, plain
+from edge.match.rosters.colours import parse_colours
+from edge.match.rosters.columns import KEEPER, KITS, Row, Warn
+from edge.match.rosters.headings import STAFF
+from edge.match.rosters.sheets import read_rows
+from edge.match.rosters.teams import Member, Team, plain, shirt_number
+
+__all__ = ["LIMIT_MB", "Sheet", "load_roster", "parse_colours", "parse_roster", "shirt_number"]
 
 log = logging.getLogger(__name__)
 
 LIMIT_MB = 5
-_NUMBER = re.compile(r"(?:#|no\.?|')?\s*([0-9]{1,3})(?:[.,]0+)?\.?", re.IGNORECASE)
-_KEEPER = re.compile(r"gk|g|tw|goal ?keeper|keeper|goalie|gardien|torwart|portero")
-# Kit colours that CSS lacks, or names differently from the terraces.
-_KIT_COLOURS = {
-    "claret": "#7a1735", "burgundy": "#800020", "amber": "#ffbf00", "navyblue": "#14204a", "navy": "#14204a",
-    "cream": "#f5f0d8", "scarlet": "#e01a1a", "tangerine": "#f28500", "blue": "#1c3fb8", "red": "#d01020",
-}  # fmt: skip
+_MOST_WARNINGS = 30
+_LONGEST_NAME = 100
+_ROLE = r"c|vc|gk|g|tw|capt?\.?|captain|vice[ -]captain|goalkeeper|keeper"
+_ROLES = re.compile(rf"\s*[(\[]((?:{_ROLE})(?:\s*[,/&]\s*(?:{_ROLE}))*)[)\]]|\s*©", re.IGNORECASE)
+_YES, _NO = {"yes", "y", "x", "true", "1", "gk", "✓"}, {"no", "n", "false", "0"}
 
 
-def shirt_number(text: str) -> str | None:
-    """`#4`, `04` and `4,0` are all 4, but `00` is not 0."""
-    found = _NUMBER.fullmatch(plain(text).strip())
-    return found and ("00" if found[1] == "00" else str(int(found[1])))
+@dataclass(frozen=True)
+class Sheet:
+    teams: tuple[Team, ...]
+    warnings: tuple[str, ...] = ()
+    """What was left out or guessed, each naming the file and the place."""
 
 
-def parse_colours(text: str) -> tuple[str, ...]:
-    """Hex or names, several for stripes: `#c00`, `sky blue`, `red/white`, `black and white hoops`."""
-    import webcolors
-
-    colours = []
-    for part in re.split(
-        r"[/,;&+]|\band\b|\s(?=#)", re.sub(r"\b(stripe[sd]?|hoop(s|ed)?)\b", "", text.lower())
-    ):
-        if not (word := re.sub(r"[\s_-]", "", part)):
-            continue
-        if re.fullmatch(r"(#|0x)?[0-9a-f]{6}|#[0-9a-f]{3}", word):
-            colours.append(webcolors.normalize_hex("#" + word.removeprefix("#").removeprefix("0x")))
-        elif word in (names := [*_KIT_COLOURS, *webcolors.names()]):
-            colours.append(_KIT_COLOURS.get(word) or webcolors.name_to_hex(word))
-        else:
-            raise InputError(
-                f"'{part.strip()}' is not a colour. "
-                f"Did you mean '{nearest(word, names)}', or a code like #c8102e?"
-            )
-    return tuple(colours)
+class _Player(NamedTuple):
+    place: str
+    name: str
+    keeps_goal: bool
+    colours: tuple[str, ...]
 
 
 def load_roster(path: str | Path) -> tuple[Team, ...]:
-    return parse_roster(read_limited(Path(path), "roster", LIMIT_MB), str(path))
+    sheet = parse_roster(read_limited(Path(path), "roster", LIMIT_MB), str(path))
+    for warning in sheet.warnings:
+        log.warning("%s", warning)
+    return sheet.teams
 
 
-def parse_roster(data: bytes, name: str) -> tuple[Team, ...]:
-    rows = read_rows(data, name)
+def parse_roster(data: bytes, name: str) -> Sheet:
+    warnings: list[str] = []
+    try:
+        teams = _teams(read_rows(data, name, warnings.append), warnings.append)
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None
+    if len(warnings) > _MOST_WARNINGS:
+        warnings[_MOST_WARNINGS:] = [f"and {len(warnings) - _MOST_WARNINGS} more warnings"]
+    return Sheet(teams, tuple(f"{name}: {warning}" for warning in warnings))
+
+
+def _teams(rows: list[Row], warn: Warn) -> tuple[Team, ...]:
     if not rows:
-        raise InputError(f"{name} lists no players. Give each a number and a name")
-    if not any(cells.get("number") for _, cells in rows):
-        raise InputError(f"{name} has no shirt numbers. Add a number column, or a number for each player")
+        raise InputError("it lists no players. Give each a number and a name")
+    if not any(shirt_number(cells.get("number", "")) for _, cells in rows):
+        raise InputError("it has no shirt numbers. Add a number column, or a number for each player")
+    column = "club" if _clubs_are_teams(rows, warn) else "team"
     squads: dict[str, list[Row]] = {}
     team = ""
     for place, cells in rows:
         # A team's name is often typed once, or in a merged cell, above the rest of its players.
-        team = cells.get("team") or team
+        team = cells.get(column) or team
         squads.setdefault(plain(team).replace(".", ""), []).append((place, cells | {"team": team}))
-    teams = (_team(squad, name) for squad in squads.values())
-    return tuple(made for made in teams if made.players)
+    kits = _KitCells(warn)
+    teams = tuple(made for squad in squads.values() if (made := _team(squad, kits, warn)).players)
+    if not teams:
+        raise InputError("it lists no players. Give each a number and a name")
+    return teams
 
 
-def _team(rows: list[Row], file: str) -> Team:
-    players: dict[str, tuple[str, str, bool, tuple[str, ...]]] = {}
+def _clubs_are_teams(rows: list[Row], warn: Warn) -> bool:
+    """A national squad lists where each player comes from: many clubs, and no number twice."""
+    clubs = {cells["club"] for _, cells in rows if "club" in cells}
+    if not clubs or any(cells.get("team") for _, cells in rows):
+        return False
+    numbers = [number for _, cells in rows if (number := shirt_number(cells.get("number", "")))]
+    if len(clubs) > 3 and len(numbers) == len(set(numbers)):
+        warn("the clubs are taken as where one team's players come from. If they are teams, head them Team")
+        return False
+    return True
+
+
+class _KitCells:
+    """Reads each different colour once, so that a bad one on every row is one warning."""
+
+    def __init__(self, warn: Warn) -> None:
+        self._warn = warn
+        self._read: dict[str, tuple[str, ...]] = {}
+
+    def of(self, place: str, cells: dict[str, str]) -> dict[str, tuple[str, ...]]:
+        typed = {kit: cells[kit] for kit in KITS if cells.get(kit) and plain(cells[kit]) not in _YES | _NO}
+        for text in typed.values():
+            if text not in self._read:
+                try:
+                    self._read[text] = parse_colours(text)
+                except InputError as error:
+                    self._read[text] = ()
+                    self._warn(f"{place}: the kit '{text[:60]}' is left out, as {error}")
+        return {kit: self._read[text] for kit, text in typed.items() if self._read[text]}
+
+
+def _full_name(cells: dict[str, str]) -> str:
+    name, first, last = (cells.get(column, "") for column in ("name", "first", "last"))
+    if last:
+        return name if last in name else f"{first or name} {last}".strip()
+    return name if first in name else f"{first} {name}".strip()
+
+
+def _players(rows: list[Row], kits: _KitCells, warn: Warn) -> dict[str, _Player]:
+    players: dict[str, _Player] = {}
+    for place, cells in rows:
+        typed, position = cells.get("number", ""), plain(cells.get("position", ""))
+        number, roles = shirt_number(typed), " ".join(_ROLES.findall(_full_name(cells)))
+        name = _ROLES.sub("", _full_name(cells))
+        if "doubt" in cells:
+            warn(f"{place}: {cells['doubt']}")
+        if not name or (not number and STAFF.fullmatch(position)):
+            continue
+        if not number or len(name) > _LONGEST_NAME or STAFF.fullmatch(position):
+            warn(f"{place}: {name[:60]} is left out, as {_fault(typed, name)}")
+            continue
+        if number in players and plain(players[number].name) != plain(name):
+            raise InputError(
+                f"{place}: number {number} is already {players[number].name}'s ({players[number].place}). "
+                "Change one of them, or name each team above its players"
+            )
+        if "\ufffd" in name:
+            warn(f"{place}: a letter of {name} was lost when the file was saved. Type it again")
+        is_marked = any(map(KEEPER.fullmatch, [position, *re.findall(r"\w+", plain(roles))]))
+        keeps_goal = is_marked or plain(cells.get("goalkeeper", "")) in _YES
+        players.setdefault(number, _Player(place, name, keeps_goal, kits.of(place, cells).get("home", ())))
+    return players
+
+
+def _fault(typed_number: str, name: str) -> str:
+    if not typed_number.strip("-–"):
+        return "there is no number"
+    if not shirt_number(typed_number):
+        return f"'{typed_number[:20]}' is not a shirt number"
+    return f"the name has over {_LONGEST_NAME} letters" if len(name) > _LONGEST_NAME else "staff do not play"
+
+
+def _team(rows: list[Row], kit_cells: _KitCells, warn: Warn) -> Team:
     kits: dict[str, tuple[str, ...]] = {}
     for place, cells in rows:
-        typed = cells.get("number", "")
-        name = cells.get("name", "")
-        if "last" in cells:
-            name = name if cells["last"] in name else f"{cells.get('first') or name} {cells['last']}".strip()
-        elif cells.get("first", "") not in name:
-            name = f"{cells['first']} {name}"
-        try:
-            colours = {
-                kit: parse_colours(cells[kit]) for kit in ("home", "away", "goalkeeper") if cells.get(kit)
-            }
-        except InputError as error:
-            raise InputError(f"{file}, {place}: {error}") from None
-        kits = colours | kits
-        number = shirt_number(typed)
-        if not name and not number:
-            continue
-        if not typed.strip("-–"):
-            log.warning("%s, %s: %s has no number and is left out", file, place, name)
-        elif not number or not name or len(name) > 100:
-            problem = (
-                f"'{typed}' is not a shirt number"
-                if not number
-                else f"number {number} needs a name of up to 100 letters"
-            )
-            raise InputError(f"{file}, {place}: {problem}. Correct it")
-        elif number in players and players[number][1] != name:
-            raise InputError(
-                f"{file}, {place}: number {number} is already {players[number][1]}'s "
-                f"({players[number][0]}). Change one of them"
-            )
-        else:
-            players[number] = (
-                place,
-                name,
-                bool(_KEEPER.fullmatch(plain(cells.get("position", "")))),
-                colours.get("home", ()),
-            )
+        kits = kit_cells.of(place, cells) | kits
+    players = _players(rows, kit_cells, warn)
     # Where colours go row by row, the commonest is the kit and the odd one out is the goalkeeper's.
-    worn = Counter(colours for *_, colours in reversed(players.values()) if colours)
+    worn = Counter(player.colours for player in reversed(players.values()) if player.colours)
     if worn:
         kits["home"] = worn.most_common(1)[0][0]
     if odd := tuple(colour for colours in worn if colours != kits["home"] for colour in colours):
         kits.setdefault("goalkeeper", odd)
     members = tuple(
-        Member(number, name, keeps_goal or colours not in ((), kits.get("home")))
-        for number, (_, name, keeps_goal, colours) in players.items()
+        Member(number, player.name, player.keeps_goal or player.colours not in ((), kits.get("home")))
+        for number, player in players.items()
     )
     aliases = dict.fromkeys(
         alias.strip()

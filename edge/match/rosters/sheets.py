@@ -1,182 +1,169 @@
 """Reads the rows out of a team sheet, whichever program saved it."""
 
-import csv
-import io
 import json
 import re
-import zipfile
-from collections.abc import Iterator
+from collections.abc import Sequence
 from itertools import islice
-from typing import Any
+from typing import TypeVar
 
 from edge.config import read_yaml
 from edge.errors import InputError
-from edge.files import as_text
-from edge.match.rosters.teams import plain
+from edge.match.rosters.blocks import Grid, names_players
+from edge.match.rosters.columns import KNOWN, Row, Warn, header_key
+from edge.match.rosters.grid import as_grid, header_rows, read_headed, read_headless
+from edge.match.rosters.headings import SIDE, read_heading
+from edge.match.rosters.nested import read_nested
+from edge.match.rosters.pasted import read_columns, read_entry, side_by_side
+from edge.match.rosters.squads import Squad, SquadFinder, rows_of
+from edge.match.rosters.teams import plain, shirt_number
+from edge.match.rosters.workbook import SIGNATURES, read_workbook
+from edge.text import DELIMITERS, as_text, encoding_of, split_lines, split_rows
 
 MOST_ROWS = 20_000
-_MOST_UNZIPPED = 50 * 2**20
-Row = tuple[str, dict[str, str]]
-"""Where a row is, for messages, and its cells by our name for their column."""
-
-# In order of preference, where a sheet has several.
-_HEADERS = {
-    "number": "shirtnumber jerseynumber squadnumber kitnumber playernumber shirtno jerseyno squadno "
-    "strnumber number no nr num numero nummer ruckennummer trikotnummer dorsal # n jersey shirt",
-    "name": "playernickname displayname name playername player fullname strplayer "
-    "nom nombre nome naam spieler joueur jugador",
-    "first": "firstname first givenname forename vorname prenom",
-    "last": "lastname last surname familyname nachname",
-    "team": "team teamname strteam club side squad equipe equipo mannschaft verein",
-    "home": "shirtcolour kitcolour jerseycolour teamcolour colour colours homecolour homekit "
-    "home kit shirthex hex farbe couleur shirt",
-    "away": "awaycolour awaykit away",
-    "goalkeeper": "goalkeepercolour goalkeeperkit gkcolour gkkit keepercolour goalkeeper",
-    "position": "position pos strposition role",
-    "aliases": "aliases alias",
-}
+_DOCUMENTS = ("numbers", "pages", "pdf", "doc", "docx", "odt", "rtf", "html", "htm")
+_UNNAMED_TAB = re.compile(r"(?:sheet|tabelle|feuille?|hoja|foglio|blad|planilha|folha|лист|table) ?\d*")
+# Enough lines to hold a header, when trying each delimiter.
+_SAMPLE_LINES = 200
+_Item = TypeVar("_Item")
 
 
-def _key(header: object) -> str:
-    letters = re.sub(r"[\W_]", "", plain(str(header).replace("#", " number" * (str(header).strip() != "#"))))
-    return letters.replace("color", "colour") or "#" * ("#" in str(header))
-
-
-def _columns(headers: list[Any]) -> dict[str, int]:
-    keys = [_key(header) for header in headers]
-    found: dict[str, int] = {}
-    for column, names in _HEADERS.items():
-        index = next(
-            (
-                keys.index(name)
-                for name in names.split()
-                if name in keys and keys.index(name) not in found.values()
-            ),
-            None,
-        )
-        if index is not None:
-            found[column] = index
-    return found
-
-
-def _text(cell: object) -> str:
-    if isinstance(cell, list):
-        return "/".join(item for item in cell if isinstance(item, str))
-    return "" if cell is None or isinstance(cell, dict) else " ".join(str(cell).split())
-
-
-def read_rows(data: bytes, name: str) -> list[Row]:
+def read_rows(data: bytes, name: str, warn: Warn) -> list[Row]:
+    """Errors and warnings say where in the sheet, and leave naming the file to the caller."""
     suffix = name.lower().rpartition(".")[2]
-    if suffix == "xlsx":
-        found = _workbook(data, name)
-    elif suffix in ("yaml", "yml"):
-        found = _records(read_yaml(as_text(data, name), name), {})
+    if suffix in _DOCUMENTS or re.match(rb"%PDF|\{\\rtf|(?:\xef\xbb\xbf)?\s*<[!?a-zA-Z]", data):
+        raise InputError("this kind of document cannot be read. Save it as .xlsx or CSV, or paste its text")
+    if data.startswith(SIGNATURES):
+        return _within_limit(list(rows_of(_workbook_squads(data, warn), warn)))
+    text = as_text(data, "it")
+    if not (encoding := encoding_of(data)).lower().startswith("utf"):
+        warn(f"it is not Unicode, and is read as {encoding}. If a name looks wrong, save it as UTF-8")
+    if suffix in ("yaml", "yml"):
+        document = read_yaml(text, "it")
     elif suffix == "json":
         try:
-            found = _records(json.loads(as_text(data, name)), {})
+            document = json.loads(text)
         except (ValueError, RecursionError) as error:
-            raise InputError(f"{name} is not valid JSON: {error}") from None
-    elif suffix in ("xls", "ods", "numbers", "pdf", "docx"):
-        raise InputError(f"{name} is a .{suffix} file. Save it as .xlsx or CSV")
+            raise InputError(f"it is not valid JSON: {error}") from None
     else:
-        found = _delimited(as_text(data, name), name)
-    rows = list(islice(found, MOST_ROWS + 1))
+        return list(rows_of(_text_squads(_within_limit(list(split_lines([text]))), suffix, warn), warn))
+    return _within_limit(list(islice(read_nested(document, {}), MOST_ROWS + 1)))
+
+
+def _within_limit(rows: list[_Item]) -> list[_Item]:
     if len(rows) > MOST_ROWS:
-        raise InputError(f"{name} has over {MOST_ROWS} rows. Split it into several files")
+        raise InputError(f"it has over {MOST_ROWS} rows. Split it into several files")
     return rows
 
 
-def _header_row(table: list[list[Any]]) -> tuple[int, dict[str, int]]:
-    """The first row that names both a number and a player, or failing that the most columns."""
-    candidates = [(index, _columns(row)) for index, row in enumerate(table[:30])] or [(0, {})]
-    return max(
-        candidates,
-        key=lambda pair: 99 if "number" in pair[1] and {"name", "last"} & pair[1].keys() else len(pair[1]),
+def _split(lines: Sequence[str], delimiter: str) -> list[list[str]]:
+    """A space stands for columns that are lined up with spaces."""
+    if delimiter == " ":
+        return [re.split(r"\s{2,}", re.sub(r"^\s{1,5}(?=\S)", "", line)) for line in lines]
+    return [row for _, row in split_rows(lines, delimiter)]
+
+
+def _table_score(grid: Grid) -> tuple[int, int]:
+    """How many headers it knows in one row, and how many rows have a number in a cell of its own."""
+    headers = [grid[index] for index in header_rows(grid)] or [row for row in grid if names_players(row)]
+    known = [
+        sum(1 for cell in row if header_key(cell) in KNOWN) for row in headers if sum(map(bool, row)) > 1
+    ]
+    return max(known, default=0), sum(
+        1 for row in grid if any(map(shirt_number, row)) and sum(map(bool, row)) > 1
     )
 
 
-def _table(table: list[list[Any]], name: str, sheet: str = "") -> Iterator[Row]:
-    start, columns = _header_row(table)
-    for column, examples in (("number", "Number, No. or #"), ("name", "Name or Player")):
-        if column not in columns and not (column == "name" and "last" in columns):
-            raise InputError(f"{name} has no column of player {column}s. Add one headed {examples}")
-    width = len(table[start])
-    for line, row in enumerate(table[start + 1 :], start + 2):
-        cells = {column: _text(row[index]) for column, index in columns.items() if index < len(row)}
-        if any(map(_text, row[width:])):
+def _text_squads(lines: list[str], suffix: str, warn: Warn) -> list[Squad]:
+    sample = lines[:_SAMPLE_LINES]
+    scores = {mark: _table_score(as_grid(_split(sample, mark))) for mark in DELIMITERS + " "}
+    delimiter = max(scores, key=lambda mark: scores[mark])
+    headers, numbered = scores[delimiter]
+    if headers or (
+        numbered and 2 * numbered >= sum(1 for line in sample if read_entry(line, number_last=True))
+    ):
+        rows = _split(lines, delimiter)
+        if delimiter != " ":
+            _check_widths(rows)
+        return _grid_squads(as_grid(rows), warn)
+    marks = DELIMITERS if suffix == "csv" else "\t| "
+    rows = next(
+        (rows for mark in marks if side_by_side(rows := _split(lines, mark))), [[line] for line in lines]
+    )
+    return SquadFinder(warn).read(read_columns(as_grid(rows), "line"))
+
+
+def _check_widths(rows: list[list[str]]) -> None:
+    """A separator inside a value shifts the rest of its row into the wrong columns."""
+    headers, width = set(header_rows(as_grid(rows))), None
+    for index, row in enumerate(rows):
+        if index in headers:
+            width = len(row)
+        elif width and "".join(row[width:]).strip() and any(map(shirt_number, row)):
             raise InputError(
-                f"{name}, row {line} has more cells than the header. "
+                f"row {index + 1} has more cells than the header. "
                 "Put quotes round a value that holds the separator"
             )
-        if any(cells.values()) and (cells.get("number", "").isdigit() or _columns(row) != columns):
-            yield f"row {line}", {"team": sheet, **cells}
 
 
-def _delimited(text: str, name: str) -> Iterator[Row]:
+def _grid_squads(grid: Grid, warn: Warn) -> list[Squad]:
+    if not header_rows(grid):
+        return SquadFinder(warn).read(read_headless(grid, warn) or read_columns(grid, "row"))
+    if not (lists := read_headed(grid, warn)):
+        raise InputError("no column of player names. Add one headed Name or Player")
+    squads = SquadFinder(warn).read(lists)
+    # The title of a lone table is as likely the occasion as the team.
+    if len(squads) == 1 and not squads[0].is_declared:
+        squads[0].title, squads[0].name = squads[0].name, ""
+    return squads
+
+
+def _workbook_squads(data: bytes, warn: Warn) -> list[Squad]:
+    if (tabs := read_workbook(data)) is None:
+        raise InputError(
+            "it is damaged, locked, far too large or not a workbook. Save just the team sheet again"
+        )
+    grids = {tab: as_grid(_within_limit(_without_empty_end(rows))) for tab, rows in tabs.items() if rows}
+    if len(grids) == 1:
+        return _grid_squads(next(iter(grids.values())), warn)
+    headed = {tab: grid for tab, grid in grids.items() if header_rows(grid)}
+    found: dict[str, list[Squad]] = {}
+    for tab, grid in grids.items():
+        is_wanted = (tab in headed or not headed) and read_heading(tab).kind != "staff"
+        squads = _tab_squads(tab, grid, warn) if is_wanted else []
+        if squads:
+            found[tab] = squads
+        else:
+            warn(f"sheet '{tab}' is left out: it has no list of players headed Number and Name")
+    return _joined(found)
+
+
+def _tab_squads(tab: str, grid: Grid, warn: Warn) -> list[Squad]:
     try:
-        tables = [
-            list(csv.reader(io.StringIO(text, newline=""), delimiter=mark, skipinitialspace=True))
-            for mark in ",;\t|"
-        ]
-    except csv.Error as error:
-        raise InputError(f"{name} is not a CSV file: {error}") from None
-    return _table(max(tables, key=lambda table: len(_header_row(table)[1])), name)
+        return _grid_squads(grid, lambda text: warn(f"sheet '{tab}', {text}"))
+    except InputError:
+        return []
 
 
-def _workbook(data: bytes, name: str) -> Iterator[Row]:
-    import openpyxl
-
-    try:
-        if sum(entry.file_size for entry in zipfile.ZipFile(io.BytesIO(data)).infolist()) > _MOST_UNZIPPED:
-            raise InputError(f"{name} unpacks to over 50 MB. Save just the team sheet")
-        book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-        sheets = {
-            sheet.title: [
-                list(row) for row in sheet.iter_rows(max_row=MOST_ROWS + 50, max_col=50, values_only=True)
-            ]
-            for sheet in book
-        }
-    except (zipfile.BadZipFile, KeyError, ValueError, SyntaxError, OSError):
-        raise InputError(f"{name} is not an Excel workbook. Save it again as .xlsx or CSV") from None
-    squads = {title: table for title, table in sheets.items() if len(_header_row(table)[1]) > 1} or dict(
-        islice(sheets.items(), 1)
-    )
-    for title, table in squads.items():
-        yield from _table(table, name, title if len(squads) > 1 else "")
+def _without_empty_end(rows: list[list[str]]) -> list[list[str]]:
+    return rows[: max((index for index, row in enumerate(rows) if any(row)), default=0) + 1]
 
 
-def _fields(record: dict[Any, Any]) -> dict[str, str]:
-    filled = {key: text for key, value in record.items() if (text := _text(value))}
-    return {column: list(filled.values())[index] for column, index in _columns(list(filled)).items()}
-
-
-def _records(node: Any, team: dict[str, str], depth: int = 0) -> Iterator[Row]:
-    """Players from nested data: a list of rows, teams that hold lists, or maps of number to name."""
-    if depth > 6:
-        return
-    if isinstance(node, list):
-        for item in node:
-            yield from _records(item, team, depth + 1)
-    if not isinstance(node, dict):
-        return
-    fields = _fields(node)
-    keys = {_key(key): value for key, value in node.items()}
-    squads = [
-        keys[key]
-        for key in ("players", "lineup", "squad", "roster", "player")
-        if isinstance(keys.get(key), list | dict)
-    ]
-    if squads or any(key.isdigit() for key in keys):
-        kits = keys.get("kits")
-        team = team | fields | (_fields(kits) if isinstance(kits, dict) else {})
-        team["team"] = team.pop("name", "") or team.get("team", "")
-        yield from _records(squads, team, depth + 1)
-        for number, player in node.items():
-            if _key(number).removeprefix("number").isdigit():
-                cells = _fields(player) if isinstance(player, dict) else {"name": _text(player)}
-                yield f"number {number}", team | cells | {"number": str(number)}
-    elif fields.keys() & {"name", "number", "last"}:
-        yield f"player '{fields.get('name') or fields.get('number')}'", team | fields
-    else:
-        for key, value in node.items():
-            yield from _records(value, team if _key(key) == "teams" else {"team": str(key)}, depth + 1)
+def _joined(tabs: dict[str, list[Squad]]) -> list[Squad]:
+    """A tab names its one team, unless it is called Sheet1, Home or Substitutes."""
+    joined: list[Squad] = []
+    for tab, squads in tabs.items():
+        for squad in squads:
+            squad.rows = [(f"sheet '{tab}', {place}", cells) for place, cells in squad.rows]
+        squad, heading = squads[0], read_heading(tab)
+        if len(squads) > 1 or len(tabs) == 1 or squad.is_declared:
+            joined += squads
+        elif heading.kind == "section" and not heading.names and joined:
+            joined[-1].rows += squad.rows
+        else:
+            title = squad.name or squad.title
+            if _UNNAMED_TAB.fullmatch(plain(tab)) or heading.kind == "section":
+                squad.name = heading.names[0] if heading.kind == "section" and heading.names else title
+            else:
+                squad.name = title if title and SIDE.fullmatch(plain(tab)) else tab
+            joined.append(squad)
+    return joined

@@ -11,17 +11,20 @@ from urllib.parse import quote, urlencode
 from edge.config import SportsDbSettings
 from edge.errors import InputError
 from edge.match.fetch import fetch
-from edge.match.rosters.roster import parse_colours, shirt_number
-from edge.match.rosters.teams import Member, Team, find_team
+from edge.match.rosters.colours import colours_in
+from edge.match.rosters.teams import Member, Team, find_team, shirt_number
 
 # The free key allows 30 requests a minute.
 _INTERVAL_S = 2.1
+_FREE_KEYS = ("123", "3")
+_FREE_KEY_HINT = ". Its free key may find only Arsenal: put a paid key in TOUCHLINE_SPORTSDB_KEY"
 
 
 class SportsDb:
     def __init__(self, settings: SportsDbSettings, wait: Callable[[float], None] = time.sleep) -> None:
         key = os.environ.get("TOUCHLINE_SPORTSDB_KEY", settings.key)
         self._base = f"{settings.url.rstrip('/')}/{quote(key, safe='')}"
+        self._has_free_key = key in _FREE_KEYS
         self._wait, self._asked_s = wait, float("-inf")
 
     def _get(self, page: str, key: str, **query: str) -> list[dict[str, Any]]:
@@ -45,10 +48,9 @@ class SportsDb:
             for item in listed
         ]
         if not (team := find_team(name, offered)):
-            raise InputError(
-                f"TheSportsDB has no single team called '{name}'"
-                + f" (it offers {', '.join(t.name for t in offered)})" * bool(offered)
-            )
+            offers = f" (it offers {', '.join(other.name for other in offered)})" if offered else ""
+            hint = _FREE_KEY_HINT if self._has_free_key else ""
+            raise InputError(f"TheSportsDB has no single team called '{name}'{offers}{hint}")
         details = listed[offered.index(team)]
         members = [
             Member(number, item["strPlayer"], item.get("strPosition") == "Goalkeeper")
@@ -66,11 +68,12 @@ class SportsDb:
             for old in (saved.players if saved else ())
             if not any(old.number == new.number or old.name == new.name for new in members)
         ]
-        kits = {"home": parse_colours(details["strColour1"])} if details.get("strColour1") else {}
+        colours = colours_in(str(details.get("strColour1") or ""))
+        kits = {"home": colours} if colours else {}
         players = tuple(sorted(members + kept, key=lambda member: int(member.number)))
         return Team(
             saved.name if saved else team.name,
             players,
             kits | (saved.kits if saved else {}),
-            (*team.aliases, *[team.name] * bool(saved)),
+            (*team.aliases, team.name) if saved else team.aliases,
         )

@@ -2,15 +2,17 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
-from difflib import SequenceMatcher
+from collections.abc import Callable, Iterable, Sequence
+from typing import TypeVar
 
 from msgspec import Struct
 
-_CLUB_WORDS = {"fc", "afc", "cf", "sc", "ac", "fk", "sk", "rfc", "club", "the", "de", "cd", "sv", "ssc", "as"}
-_SHORT_FORMS = {"utd": "united", "st": "saint", "&": "and"}
-# Words that tell two sides of one club apart.
-_SIDES = re.compile(r"women|ladies|w|b|ii|u\d\d|reserves|youth|\d+")
+from edge.match.rosters.spellings import label_fit, name_fit
+
+_NUMBER = re.compile(r"(?:#|n[or°]?\.?|')?\s*([0-9]{1,3})(?:[.,]0+)?\.?", re.IGNORECASE)
+# How much better than the next a fit must be to count as the only one.
+_MARGIN = 0.05
+_Choice = TypeVar("_Choice")
 
 
 class Member(Struct, frozen=True, omit_defaults=True):
@@ -35,36 +37,55 @@ def plain(text: str) -> str:
     return "".join(c for c in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(c))
 
 
-def _words(name: str) -> list[str]:
-    words = [
-        _SHORT_FORMS.get(word, word)
-        for word in re.findall(r"\w+|&", plain(name).replace(".", "").removesuffix("队"))
-    ]
-    return [word for word in words if word not in _CLUB_WORDS] or words
+def shirt_number(text: str) -> str | None:
+    """`#4`, `04` and `4,0` are all 4, but `00` is not 0."""
+    found = _NUMBER.fullmatch(plain(text).strip())
+    if not found:
+        return None
+    return "00" if found[1] == "00" else str(int(found[1]))
 
 
-def _likeness(spelled: list[str], known: list[str]) -> float:
-    if spelled == known:
-        return 1.0
-    if set(filter(_SIDES.fullmatch, spelled)) != set(filter(_SIDES.fullmatch, known)):
-        return 0.0
-    if len(spelled) == len(known):
-        # Word by word, so that a shared town does not make City into United.
-        alike = min(
-            0.9 if len(a) > 2 and len(known) > 1 and b.startswith(a) else SequenceMatcher(None, a, b).ratio()
-            for a, b in zip(spelled, known, strict=True)
-        )
-        return alike if min(map(len, ("".join(spelled), "".join(known)))) > 7 else 0.0
-    return 0.86 if spelled and spelled == known[: len(spelled)] else 0.0
+def _fits(text: str, teams: Iterable[Team], fit: Callable[[str, str], float]) -> list[tuple[float, Team]]:
+    scored = (
+        (max(fit(plain(text), plain(name)) for name in (team.name, *team.aliases)), team) for team in teams
+    )
+    return [(score, team) for score, team in scored if score]
+
+
+def _clear_best(scored: Iterable[tuple[float, _Choice]]) -> _Choice | None:
+    ranked = sorted(scored, key=lambda pair: -pair[0])
+    if not ranked or (len(ranked) > 1 and ranked[1][0] > ranked[0][0] - _MARGIN):
+        return None
+    return ranked[0][1]
 
 
 def find_team(name: str, teams: Iterable[Team]) -> Team | None:
     """The team that `name` means, or None if none fits or two do."""
-    spelled = _words(name)
-    scores = sorted(
-        ((max(_likeness(spelled, _words(n)) for n in (team.name, *team.aliases)), team) for team in teams),
-        key=lambda pair: -pair[0],
+    return _clear_best(_fits(name, teams, name_fit))
+
+
+def find_teams(names: Sequence[str], teams: Sequence[Team]) -> list[Team | None]:
+    """The team of each side. One that fits both, as in Dundee v Dundee United, goes to the closer."""
+    found = [find_team(name, teams) for name in names]
+
+    def closest_name(team: Team) -> str | None:
+        return _clear_best((score, name) for name in names for score, _ in _fits(name, [team], name_fit))
+
+    return [
+        team if team and closest_name(team) == name else None for name, team in zip(names, found, strict=True)
+    ]
+
+
+def find_by_label(label: str, teams: Iterable[Team]) -> Team | None:
+    """The team that a scoreboard's `RMA`, `MU` or `MAN UTD` means, or None if none fits or two do."""
+    return _clear_best(_fits(label, teams, label_fit))
+
+
+def find_pair(home_label: str, away_label: str, teams: Sequence[Team]) -> tuple[Team, Team] | None:
+    """Both teams of a scoreboard, or None. A label that fits two is settled when the other takes one."""
+    return _clear_best(
+        (home_fit + away_fit, (home, away))
+        for home_fit, home in _fits(home_label, teams, label_fit)
+        for away_fit, away in _fits(away_label, teams, label_fit)
+        if home is not away
     )
-    if not scores or scores[0][0] < 0.85 or (len(scores) > 1 and scores[1][0] > scores[0][0] - 0.08):
-        return None
-    return scores[0][1]
