@@ -23,10 +23,11 @@ source:
 
 players:
   min_confidence: 0.7      # a number less sure than this is not reported
-  searches_per_s: 4.0      # the average budget of searched frames; bursts may be faster
-  search_height_px: 270    # the top of the pyramid for video; numbers under 9 px there are missed
-  strategy: strided        # where to look in close shots: full, strided, motion, kit or learned
-  wide_strategy: motion    # the same for a camera that stays wide, searched at its own resolution
+  looks_per_s: 30.0        # the average budget of torsos searched for a number
+  searches_per_s: 4.0      # the average budget of frames searched for people; a close shot costs a third
+  search_height_px: 270    # the size of that search; people under 14 px there are missed
+  strategy: strided        # where it looks: strided, full, or one 480x272 tile by motion, kit or learned
+  wide_strategy: motion    # the same for a second search, twice as large, when the people are specks
   wide_after_s: 5.0        # how long a shot stays wide before that search begins
   wide_tiles_per_s: 5.0    # its budget, in 480x272 tiles
 

@@ -64,6 +64,7 @@ class PlayerSettings(Struct, frozen=True):
     wide_strategy: StrategyName
     wide_after_s: Annotated[float, Meta(ge=0)]
     wide_tiles_per_s: Rate
+    looks_per_s: Rate
 
 
 class SportSettings(Struct, frozen=True):

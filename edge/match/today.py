@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from edge.events import Score, Side
 from edge.match.record import MatchRecord
-from edge.match.rosters.teams import Team, find_team
+from edge.match.rosters.teams import Team, find_by_label, find_pair, find_team
 from edge.media import BoardReading
 
 
@@ -52,16 +52,15 @@ class TeamChooser:
 
     def _find_pair(self, home: str, away: str, is_picked: bool) -> tuple[str, ...] | None:
         rosters = self._rosters
-        teams = rosters.picked if is_picked else rosters.sheet or rosters.library
-        first, second = find_team(home, teams), find_team(away, teams)
-        return names_of((first, second)) if first and second else None
+        pair = find_pair(home, away, rosters.picked if is_picked else rosters.sheet or rosters.library)
+        return names_of(pair) if pair else None
 
     def on_side(self, side: Side, score: Score, record: MatchRecord) -> str | None:
         """The name of a side: that of the team which its label fits, or else the label."""
         label, other_label = (score.home, score.away) if side == "home" else (score.away, score.home)
         teams = self.lineup(record)
-        if label and (team := find_team(label, teams)):
+        if label and (team := find_by_label(label, teams)):
             return team.name
-        if other_label and len(teams) == 2 and (other := find_team(other_label, teams)):
+        if other_label and len(teams) == 2 and (other := find_by_label(other_label, teams)):
             return next(team.name for team in teams if team is not other)
         return label

@@ -8,7 +8,7 @@ from edge.events import Programme
 from edge.match.current import CurrentMatch
 from edge.match.guide.fixtures import teams_in
 from edge.match.guide.xmltv import Listing, Schedule
-from edge.match.rosters.teams import find_team
+from edge.match.rosters.teams import find_teams
 from edge.match.today import TeamChooser, names_of
 from edge.media import WallTime
 from edge.text import did_you_mean
@@ -42,7 +42,7 @@ class GuideFollower:
 def _teams_of(listing: Listing, chooser: TeamChooser) -> tuple[str, ...]:
     spelled = teams_in(listing, chooser.known)
     names = []
-    for name, team in zip(spelled, [find_team(name, chooser.known) for name in spelled], strict=True):
+    for name, team in zip(spelled, find_teams(spelled, chooser.known), strict=True):
         names.append(team.name if team else name)
         if not team:
             hint = did_you_mean(name, names_of(chooser.known))
