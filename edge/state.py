@@ -1,22 +1,25 @@
 """What is on now: a pure fold of events, shown alike by the display, the web and MQTT."""
 
+from typing import Any
+
 from msgspec import Struct
 from msgspec.structs import replace
 
 from edge import events
+from edge.on_screen import (
+    CARD_HOLD_S,
+    NAME_HOLD_S,
+    Appearance,
+    Card,
+    Reactions,
+    added,
+    corrected,
+    each_person_once,
+    main_subject,
+)
 
-# A name stays up this long after its player has gone, so that a glimpse can still be read.
-CARD_HOLD_S = 3.0
-MOST_CARDS = 4
-
-
-class Card(Struct, frozen=True):
-    id: str
-    number: str
-    name: str | None
-    team: str | None
-    colour: str | None
-    left_t: float | None = None
+Edit = events.Retract | events.Correction
+_MOST_EDITS, _MOST_WITHDRAWN = 100, 16
 
 
 class ScoreLine(Struct, frozen=True):
@@ -35,20 +38,28 @@ class ClockFace(Struct, frozen=True):
     clock_s: int
     direction: events.Direction
 
+    def at(self, t: float) -> int:
+        return events.Clock(t=self.t, clock_s=self.clock_s, direction=self.direction).at(t)
+
 
 class State(Struct, frozen=True):
+    """What `/api/state` and the `state` topic carry."""
+
     t: float = 0.0
     view: str | None = None
     sport: str | None = None
     audio: str | None = None
     excitement: float = 0.0
     highlight: bool = False
+    replay: bool = False
     players: tuple[Card, ...] = ()
-    """Who is on screen."""
+    """Who is on screen, named or not."""
+    names: tuple[Card, ...] = ()
+    """The named people who are in this shot or have just left it, each once, in a steady order."""
     cards: tuple[Card, ...] = ()
-    """The names to show: those on screen or just gone, each once, in a steady order."""
-    reactions: dict[str, tuple[tuple[str, int], ...]] = {}
-    """For each name on a card, the emoji that viewers have sent while it was up, and how many."""
+    """The lower third: the main subject of a close shot, or nobody."""
+    reactions: dict[str, Reactions] = {}
+    """Those of `names`, by name. Namesakes are summed here, and apart on their own cards."""
     withdrawn: tuple[str, ...] = ()
     """The ids last hidden by the operator, which leave a screen without animation."""
     match: tuple[str, ...] | None = None
@@ -58,80 +69,168 @@ class State(Struct, frozen=True):
     inputs: dict[str, str] = {}
 
 
-def at_time(state: State, t: float) -> State:
-    """`state` without the cards that have expired by `t`; the same object if there are none."""
-    cards = tuple(card for card in state.cards if card.left_t is None or t < card.left_t + CARD_HOLD_S)
-    if len(cards) == len(state.cards):
-        return state
-    reactions = {card.name: state.reactions[card.name] for card in cards if card.name in state.reactions}
-    return replace(state, cards=cards, reactions=reactions)
+class Account(Struct, frozen=True):
+    """The fold's whole memory. Only `state` is shown, and it is the same object until it changes."""
+
+    state: State = State()
+    appearances: tuple[Appearance, ...] = ()
+    """Of this shot, hidden ones too."""
+    subject_id: str | None = None
+    reactions: dict[tuple[str | None, str], Reactions] = {}
+    edits: tuple[Edit, ...] = ()
+    highlight_id: str | None = None
+    replay_id: str | None = None
+    audio: str | None = None
+    is_mute: bool = False
+    t: float = 0.0
 
 
-def fold(state: State, event: events.Event) -> State:
-    if isinstance(event, events.Position):
-        return state
-    state = replace(state, t=max(state.t, event.t))
+def fold(account: Account, event: events.Event) -> Account:
+    after = _shown(replace(_noted(account, event), t=max(account.t, event.t)))
+    if isinstance(event, events.Position) and after.state == account.state:
+        return replace(after, state=account.state)
+    return replace(after, state=replace(after.state, t=max(after.state.t, event.t)))
+
+
+def at_time(account: Account, t: float, *, is_mute: bool = False) -> Account:
+    """Without the names that have expired by `t`. `is_mute` says that no sound is arriving."""
+    after = replace(account, t=max(account.t, t), is_mute=is_mute)
+    if is_mute and not account.is_mute:
+        after = _with(after, excitement=0.0)
+    after = _shown(after)
+    return replace(after, state=account.state) if after.state == account.state else after
+
+
+def with_board(account: Account) -> Account:
+    """The stored match says that the picture has a scoreboard, though the operator gave the last score."""
+    score = account.state.score
+    return (
+        _with(account, score=replace(score, is_on_board=True)) if score and not score.is_on_board else account
+    )
+
+
+def _noted(account: Account, event: events.Event) -> Account:
+    state = account.state
     match event:
-        case events.View():
-            return replace(state, view=event.view)
-        case events.Sport():
-            return replace(state, sport=event.sport)
-        case events.Audio():
-            return replace(state, audio=event.label)
-        case events.Excitement():
-            return replace(state, excitement=event.score)
-        case events.HighlightStart() | events.Highlight():
-            return replace(state, highlight=isinstance(event, events.HighlightStart))
         case events.Player():
-            card = Card(event.id, event.number, event.name, event.team, event.colour)
-            return replace(state, players=(*state.players, card), cards=_shown(state.cards, card))
-        case events.PlayerLeft():
-            cards = tuple(
-                replace(card, left_t=event.t) if card.id == event.target else card for card in state.cards
-            )
-            return replace(state, players=_without(state.players, event.target), cards=cards)
-        case events.Retract():
-            return replace(
-                state,
-                players=_without(state.players, event.target),
-                cards=_without(state.cards, event.target),
-                withdrawn=(*state.withdrawn, event.target)[-MOST_CARDS:],
-            )
-        case events.Reaction() if event.player and any(card.name == event.player for card in state.cards):
-            counts = dict(state.reactions.get(event.player, ()))
-            counts[event.emoji] = counts.get(event.emoji, 0) + event.count
-            return replace(state, reactions={**state.reactions, event.player: tuple(counts.items())})
+            return replace(account, appearances=(*account.appearances, Appearance.of(event)))
+        case events.Position() | events.PlayerLeft():
+            return replace(account, appearances=tuple(_moved(one, event) for one in account.appearances))
+        case events.Transition():
+            return replace(account, appearances=())
+        case events.Retract() | events.Correction():
+            return replace(account, edits=(*account.edits, event)[-_MOST_EDITS:])
+        case events.Reaction():
+            return _reacted(account, event)
+        case events.HighlightStart():
+            return replace(account, highlight_id=event.id)
+        case events.Highlight():
+            return replace(account, highlight_id=None)
+        case events.ReplayStart():
+            return replace(account, replay_id=event.id)
+        case events.Replay():
+            return replace(account, replay_id=None)
+        case events.Audio():
+            return replace(account, audio=event.label)
+        case events.View():
+            return _with(account, view=event.view)
+        case events.Sport():
+            return _with(account, sport=event.sport)
+        case events.Excitement():
+            return _with(account, excitement=event.score)
+        case events.Programme():
+            return _with(account, programme=event.title)
         case events.Match(state="started"):
-            return replace(state, match=event.teams, score=None, clock=None)
+            begun = account if state.match is None else _between_matches(account)
+            return _with(begun, match=event.teams, score=None, clock=None)
         case events.Match():
-            return State(
-                state.t, state.view, state.sport, state.audio, programme=state.programme, inputs=state.inputs
-            )
+            return _between_matches(account)
         case events.Score():
             is_on_board = event.box is not None or bool(state.score and state.score.is_on_board)
             line = ScoreLine(event.home, event.away, event.home_score, event.away_score, is_on_board)
-            return replace(state, score=line)
+            return _with(account, score=line)
         case events.Clock():
-            return replace(state, clock=ClockFace(event.t, event.clock_s, event.direction))
-        case events.Programme():
-            return replace(state, programme=event.title)
+            return _with(account, clock=ClockFace(event.t, event.clock_s, event.direction))
         case events.Status():
-            state = replace(state, inputs={**state.inputs, event.input: event.state})
             if event.input == "video" and event.state != "up":
-                return replace(state, players=(), cards=(), view=None)
-    return state
+                account = _with(replace(account, appearances=(), replay_id=None), view=None)
+            return _with(account, inputs={**state.inputs, event.input: event.state})
+    return account
 
 
-def _without(cards: tuple[Card, ...], target: str) -> tuple[Card, ...]:
-    return tuple(card for card in cards if card.id != target)
+def _with(account: Account, **fields: Any) -> Account:
+    return replace(account, state=replace(account.state, **fields))
 
 
-def _shown(cards: tuple[Card, ...], new: Card) -> tuple[Card, ...]:
-    if not new.name:
-        return cards
-    same = [(card.name, card.team) == (new.name, new.team) for card in cards]
-    if any(same):
-        return tuple(new if is_same else card for card, is_same in zip(cards, same, strict=True))
-    if len(cards) == MOST_CARDS:
-        cards = _without(cards, min(cards, key=lambda card: card.left_t is None).id)
-    return (*cards, new)
+def _between_matches(account: Account) -> Account:
+    """Only what is true of the feed itself is kept."""
+    old = account.state
+    state = State(old.t, old.view, old.sport, programme=old.programme, inputs=old.inputs)
+    return Account(state, audio=account.audio, is_mute=account.is_mute)
+
+
+def _moved(one: Appearance, event: events.Position | events.PlayerLeft) -> Appearance:
+    if one.card.id != event.target:
+        return one
+    if isinstance(event, events.Position):
+        return replace(one, body=event.body)
+    return replace(one, card=replace(one.card, left_t=event.t))
+
+
+def _reacted(account: Account, reaction: events.Reaction) -> Account:
+    """A name alone counts only if one person in the shot has it."""
+    if reaction.number is None:
+        meant = [card for card in account.state.names if card.name == reaction.player]
+    else:
+        meant = [card for card in account.state.names if card.person == (reaction.team, reaction.number)]
+    if len(meant) != 1:
+        return account
+    tally = added(meant[0].reactions, ((reaction.emoji, reaction.count),))
+    return replace(account, reactions={**account.reactions, meant[0].person: tally})
+
+
+def _standing(edits: tuple[Edit, ...]) -> tuple[list[str], list[events.Correction]]:
+    """What is withdrawn and what is corrected, oldest first, without the edits that were undone."""
+    withdrawn: list[str] = []
+    corrections: list[events.Correction] = []
+    for edit in reversed(edits):
+        if edit.id in withdrawn:
+            withdrawn.remove(edit.id)
+        elif isinstance(edit, events.Retract):
+            withdrawn.append(edit.target)
+        else:
+            corrections.append(edit)
+    return withdrawn[::-1], corrections[::-1]
+
+
+def _is_held(card: Card, t: float, hold_s: float) -> bool:
+    return card.left_t is None or t < card.left_t + hold_s
+
+
+def _shown(account: Account) -> Account:
+    """Works out the parts of the state that follow from the memory."""
+    withdrawn, corrections = _standing(account.edits)
+    kept = tuple(one for one in account.appearances if _is_held(one.card, account.t, NAME_HOLD_S))
+    visible = [one for one in kept if one.card.id not in withdrawn]
+    cards = [corrected(one.card, corrections) for one in visible]
+    cards = [replace(card, reactions=account.reactions.get(card.person, ())) for card in cards]
+    names, subject_id = each_person_once(cards), main_subject(visible, account.subject_id)
+    by_name: dict[str, Reactions] = {}
+    for card in names:
+        if card.name and card.reactions:
+            by_name[card.name] = added(by_name.get(card.name, ()), card.reactions)
+    state = replace(
+        account.state,
+        audio=None if account.is_mute else account.audio,
+        highlight=account.highlight_id not in (None, *withdrawn),
+        replay=account.replay_id not in (None, *withdrawn),
+        players=tuple(card for card in cards if card.left_t is None),
+        names=names,
+        cards=tuple(
+            card for card in names if card.id == subject_id and _is_held(card, account.t, CARD_HOLD_S)
+        ),
+        reactions=by_name,
+        withdrawn=tuple(withdrawn[-_MOST_WITHDRAWN:]),
+    )
+    reactions = {card.person: card.reactions for card in names if card.reactions}
+    return replace(account, state=state, appearances=kept, subject_id=subject_id, reactions=reactions)

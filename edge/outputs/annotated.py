@@ -19,7 +19,7 @@ from edge.output import Output, QueuedOutput
 from edge.outputs.cards import CardPainter
 from edge.outputs.live_state import LiveState
 from edge.outputs.recorder import Recorder
-from edge.state import State, at_time, fold
+from edge.state import Account, at_time, fold
 from edge.urls import split_url
 
 log = logging.getLogger(__name__)
@@ -53,7 +53,7 @@ class Annotator(Output):
         self._recorder: Recorder | None = None
         self._early: deque[PlaybackSound] = deque(maxlen=200)
         self._start_t = 0.0
-        self.state = State()
+        self.account = Account()
 
     def close(self) -> None:
         recorder, self._recorder = self._recorder, None
@@ -69,7 +69,7 @@ class Annotator(Output):
     def take(self, item: object) -> None:
         try:
             if isinstance(item, Event):
-                self.state = fold(self.state, item)
+                self.account = fold(self.account, item)
             elif isinstance(item, Frame):
                 self._write(item, self._recorder or self._open(item))
             elif isinstance(item, PlaybackSound):
@@ -86,8 +86,8 @@ class Annotator(Output):
         # A player stalls on a sound track that stops, so silence follows the picture at a distance.
         recorder.pad_sound(frame.t - self._start_t - 2)
         image = recorder.render(frame.picture)
-        self.state = at_time(self.state, frame.t)
-        self._painter.paint(image, self.state, frame.t)
+        self.account = at_time(self.account, frame.t)
+        self._painter.paint(image, self.account.state, frame.t)
         recorder.write_image(image, frame.t - self._start_t)
 
     def _open(self, first: Frame) -> Recorder:
@@ -132,7 +132,7 @@ class LiveAnnotator(QueuedOutput):
     def _write(self, item: object) -> None:
         if time.monotonic() < self._retry_s:
             return
-        self._annotator.state = self._board.state
+        self._annotator.account = self._board._account
         try:
             self._annotator.take(item)
         except InputError as error:

@@ -13,7 +13,8 @@ from msgspec.structs import replace
 
 from edge.config import DisplaySettings
 from edge.errors import InputError
-from edge.state import Card, State
+from edge.on_screen import Card
+from edge.state import State
 
 _PANEL, _WHITE, _MUTED, _INK = (34, 24, 16), (255, 255, 255), (205, 190, 175), (24, 18, 12)
 _UNKNOWN_KIT = "#3b82f6"

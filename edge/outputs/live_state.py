@@ -10,7 +10,10 @@ from edge.match.operator import Undoable
 from edge.match.record import MatchRecord
 from edge.media import ShotFrame, SoundSummary, Tick
 from edge.output import Output
-from edge.state import State, at_time, fold
+from edge.state import Account, State, at_time, fold, with_board
+
+# Sound is summed up once a second. With none for this long, its last label and level are no longer true.
+_MUTE_S = 3.0
 
 
 class LiveState(Output):
@@ -21,9 +24,11 @@ class LiveState(Output):
         self.record = record or MatchRecord()
         self.record_keys: tuple[str, ...] = (self.record.key,)
         """In the journal: the present or the last match, and any footage since."""
-        self.state = State()
+        self._account, self._heard_t = Account(), start_t
         for event in (self.record.started, self.record.score.event, self.record.clock.event):
-            self.state = fold(self.state, event) if event else self.state
+            self._account = fold(self._account, event) if event else self._account
+        if self.record.score.is_on_board:
+            self._account = with_board(self._account)
         self.lineup = Lineup(())
         self.undoable = ""
         self.figures: dict[str, Any] = {}
@@ -31,6 +36,10 @@ class LiveState(Output):
         self.shot: ShotFrame | None = None
         self.level_db: float | None = None
         self._watchers: list[Callable[[], object]] = []
+
+    @property
+    def state(self) -> State:
+        return self._account.state
 
     def watch(self, watcher: Callable[[], object]) -> None:
         """It is called on the loop's thread when something that screens show changes, and must not wait."""
@@ -40,14 +49,16 @@ class LiveState(Output):
         shown = self.state, self.lineup, self.undoable, self.record_keys
         match item:
             case Event():
-                self.state = fold(self.state, item)
+                self._account = fold(self._account, item)
             case Tick():
                 self.t, self.ticked_s = item.t, time.monotonic()
-                self.state = at_time(self.state, item.t)
+                if is_mute := item.t - self._heard_t > _MUTE_S:
+                    self.level_db = None
+                self._account = at_time(self._account, item.t, is_mute=is_mute)
             case ShotFrame():
                 self.shot = item
             case SoundSummary():
-                self.level_db = round(item.level_db, 1)
+                self.level_db, self._heard_t = round(item.level_db, 1), self.t
             case Lineup():
                 self.lineup = item
             case Undoable():
@@ -56,6 +67,8 @@ class LiveState(Output):
                 if item.key != self.record.key:
                     self.record_keys = (item.key,) if item.started else (self.record.key, item.key)
                 self.record = item
+                if item.score.is_on_board:
+                    self._account = with_board(self._account)
         if shown != (self.state, self.lineup, self.undoable, self.record_keys):
             for watcher in self._watchers:
                 watcher()

@@ -8,12 +8,12 @@ import numpy as np
 import pytest
 
 from edge.config import ClipSettings, DisplaySettings
-from edge.events import Highlight, Player, PlayerLeft, encode
+from edge.events import Highlight, encode
 from edge.outputs.cards import CardPainter, font_for
 from edge.outputs.clips import cut_clips
 from edge.sources.container import Wants
 from edge.sources.files import read_recording
-from edge.state import Card, State, at_time, fold
+from edge.state import Card, State
 from tests.footage import ffmpeg, found, need, printed, refusal, story, touchline
 from tools.peers import Box, until
 
@@ -62,16 +62,6 @@ def test_a_card_shows_which_emoji_viewers_sent():
     if not font_for("😂😮"):
         need("a font with emoji")
     assert (card_for("A", reactions=(("😂", 2),)) != card_for("A", reactions=(("😮", 2),))).any()
-
-
-def test_a_card_is_held_and_does_not_flicker_when_its_player_returns():
-    first, again = (
-        Player(id=i, t=t, number="7", name="A", box=(0, 0, 1, 1), confidence=1, frame=0)
-        for i, t in (("a", 0), ("b", 2))
-    )
-    gone = fold(fold(State(), first), PlayerLeft(t=1, target="a"))
-    assert [len(at_time(gone, t).cards) for t in (3.9, 4.1)] == [1, 0]
-    assert [card.id for card in at_time(fold(gone, again), 99).cards] == ["b"]
 
 
 def test_annotated_video_has_cards_and_the_sound(demo, tmp_path):
