@@ -3,7 +3,11 @@
 import json
 import os
 import shutil
+import socket
 import subprocess
+import sys
+import threading
+from contextlib import contextmanager, suppress
 
 import av
 import pytest
@@ -81,3 +85,34 @@ def story(path, **options):
 
 
 STORY = [2.0, 4.0], ["7", "10"]
+
+
+def survives_fifty_drops(source, folder, env=None):
+    """Nothing grows, and pictures and packets outlive their connections. Returns how many pictures came."""
+    command = [sys.executable, "-m", "tests.sources.cycles", source, folder, "55"]
+    (report,) = printed(subprocess.run(command, capture_output=True, text=True, timeout=240, env=env))
+    early, late = report["usage"][4], report["usage"][-1]
+    assert (late["threads"], late["descriptors"]) == (early["threads"], early["descriptors"])
+    # The packets that are kept for clips take some.
+    assert late["mb"] - early["mb"] < 15, report["usage"][4::10]
+    assert min(report["brightness"]) > 30
+    with av.open(str(folder / "clip.mp4")) as clip:
+        assert len(list(clip.decode(video=0))) >= 3
+    return report["frames"]
+
+
+@contextmanager
+def senders(streams):
+    """A TCP address that gives each of these byte strings to one connection, and then drops it."""
+
+    def serve():
+        with suppress(OSError):
+            for stream in streams:
+                with server.accept()[0] as client:
+                    client.sendall(stream)
+        server.close()
+
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        server.settimeout(120)
+        threading.Thread(target=serve, daemon=True).start()
+        yield f"tcp://127.0.0.1:{server.getsockname()[1]}"

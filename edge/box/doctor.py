@@ -4,24 +4,38 @@ import os
 import platform
 import shutil
 import socket
+import threading
 import time
 from collections.abc import Callable, Iterator
+from concurrent import futures
+from contextlib import closing
 from dataclasses import dataclass
 from datetime import datetime, timezone
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from edge.config import Settings
-from edge.errors import InputError, redact
+from edge.errors import InputError
 from edge.host import EARLIEST_DATE, temperature_c
+from edge.urls import redact
+
+if TYPE_CHECKING:
+    from edge.sources.connection import Connection
 
 _LEAST_DISK_MB = 500
+# Longer than a stream may take to open, and then to reach a keyframe.
+_PATIENCE_S = 30
+_MOST_PACKETS = 1000
+
+
+class _Warning(Exception):
+    """The box will run, but not as its user expects."""
 
 
 @dataclass
 class Finding:
-    grade: Literal["ok", "note", "FAIL"]
+    grade: Literal["ok", "note", "warn", "FAIL"]
     subject: str
     text: str
 
@@ -85,18 +99,31 @@ def _source(settings: Settings) -> str:
 
     from edge.sources.openers import opener_for
 
-    if not settings.source.video or settings.source.listen:
-        return (
-            "waits to be pushed to"
-            if settings.source.listen
-            else "none is set, so run takes the first camera"
-        )
+    if settings.source.listen:
+        return "waits to be pushed to"
+    opener = opener_for(settings.source)
     try:
-        with opener_for(settings.source).open() as container:
-            codecs = [stream.codec_context for stream in container.streams if stream.codec_context]
-            return "opens, with " + " and ".join(codec.name for codec in codecs)
+        with opener.open() as connection:
+            return _first_media(connection, settings)
     except (av.FFmpegError, OSError) as error:
-        raise InputError(f"it does not open ({error.strerror}). Check source.video and its cable") from None
+        reason = "no answer" if isinstance(error, av.ExitError) else error.strerror
+        raise InputError(f"it cannot be read ({reason}). Check source.video and its cable") from None
+
+
+def _first_media(connection: "Connection", settings: Settings) -> str:
+    from edge.media import Frame
+    from edge.sources.container import Reader, Wants
+    from edge.sources.tracks import Choice
+
+    wants = Wants(hardware_decoder=settings.source.hardware_decoder, choice=Choice.of(settings.source))
+    with closing(Reader(connection, "it", wants)) as reader:
+        media = (item for coded in islice(reader.packets(), _MOST_PACKETS) for item in reader.decode(coded))
+        for item in chain(media, reader.flush()):
+            if isinstance(item, Frame):
+                return f"gives {item.picture.width}x{item.picture.height} pictures: {reader.codecs}"
+            if not reader.has_video:
+                return f"gives only sound: {reader.codecs}"
+    raise InputError("it opens, but gives no picture that can be decoded")
 
 
 def _microphone(settings: Settings) -> str:
@@ -110,8 +137,11 @@ def _microphone(settings: Settings) -> str:
         [frame.to_ndarray()[0] for frame in islice(blocks(settings.source.microphone), 10)]
     )
     level_db = 20 * np.log10(samples.std() / 2**15 + 1e-6)
-    cure = ": nearly silent, so raise its gain in alsamixer" * int(level_db < -55)
-    return f"{level_db:.0f} dBFS{cure}" + ": too loud, so lower its gain in alsamixer" * int(level_db > -6)
+    if level_db < -55:
+        return f"{level_db:.0f} dBFS: nearly silent, so raise its gain in alsamixer"
+    if level_db > -6:
+        return f"{level_db:.0f} dBFS: too loud, so lower its gain in alsamixer"
+    return f"{level_db:.0f} dBFS"
 
 
 def _display(settings: Settings) -> str:
@@ -162,6 +192,8 @@ def _roster(settings: Settings) -> str:
 
     sheet = load_roster(settings.roster) if settings.roster else ()
     saved = Library(settings.data_folder).read().teams
+    if not sheet and not saved:
+        raise _Warning("none, so nobody will be named. Run `touchline roster import SHEET`, or set `roster`")
     return f"{len(sheet)} teams in the team sheet, {len(saved)} in the library"
 
 
@@ -191,13 +223,29 @@ def _broker(settings: Settings) -> str:
     return "connects"
 
 
+def _in_time(check: Callable[[Settings], str], settings: Settings) -> str:
+    """For devices, whose drivers can hang for good."""
+    answer: futures.Future[str] = futures.Future()
+
+    def ask() -> None:
+        try:
+            answer.set_result(check(settings))
+        except Exception as error:
+            answer.set_exception(error)
+
+    threading.Thread(target=ask, daemon=True).start()
+    if not futures.wait([answer], _PATIENCE_S).done:
+        raise InputError(f"no answer in {_PATIENCE_S} s. Unplug it and plug it in again")
+    return answer.result()
+
+
 def examine(settings: Settings) -> Iterator[Finding]:
     checks: list[tuple[Callable[[Settings], str], object]] = [
         (_system, True),
         (_kernels, True),
         (_inference, True),
         (_cameras, False),
-        (_source, True),
+        (_source, settings.source.video),
         (_microphone, settings.source.microphone),
         (_display, settings.display.enabled),
         (_fonts, settings.display.font and not Path(settings.display.font).is_file()),
@@ -210,6 +258,9 @@ def examine(settings: Settings) -> Iterator[Finding]:
     for check, is_needed in checks:
         subject = check.__name__[1:]
         try:
-            yield Finding("ok", subject, check(settings))
+            is_device = check in (_cameras, _source, _microphone)
+            yield Finding("ok", subject, _in_time(check, settings) if is_device else check(settings))
+        except _Warning as warning:
+            yield Finding("warn", subject, str(warning))
         except (InputError, OSError, ImportError) as error:
             yield Finding("FAIL" if is_needed else "note", subject, str(error))

@@ -8,10 +8,14 @@ import numpy as np
 from av.container import OutputContainer
 
 from edge.media import Packet, Picture
+from edge.media.coding import add_like, copy_of
 
 _RATE = 48_000
 _TICK = Fraction(1, 90_000)
 _SLIP_S = 0.1
+_LIMITED_RANGE, _BT709 = 1, 1
+# Y, U and V.
+_BLACK = (16, 128, 128)
 
 
 def fit_within(size: tuple[int, int], room: tuple[int, int]) -> tuple[int, int]:
@@ -24,6 +28,14 @@ def at_most(picture: Picture, room: tuple[int, int]) -> tuple[int, int]:
     """The picture's size, shrunk if need be but never enlarged."""
     size = picture.width, picture.height
     return fit_within(size, (min(room[0], size[0]), min(room[1], size[1])))
+
+
+def planes_of(frame: av.VideoFrame) -> list[np.ndarray]:
+    """Views of an 8-bit planar frame."""
+    return [
+        np.frombuffer(plane, np.uint8).reshape(-1, plane.line_size)[: plane.height, : plane.width]  # type: ignore[call-overload]
+        for plane in frame.planes
+    ]
 
 
 class SoundShaper:
@@ -51,16 +63,48 @@ class Recorder:
         self._samples, self._stamp = 0, -(2**62)
         self._is_copy = False
 
-    def add_encoded_video(self, size: tuple[int, int], *, live: bool = False) -> None:
+    def add_encoded_video(
+        self, size: tuple[int, int], *, live: bool = False, colours_of: Picture | None = None
+    ) -> None:
+        """Give `colours_of` for pictures that go through `fit`: HLG is washed out unless it is marked so."""
         options = {"preset": "superfast", "crf": "22", "g": "50", **({"tune": "zerolatency"} if live else {})}
         video = self._video = self._container.add_stream("libx264", 30, options)
         assert isinstance(video, av.VideoStream)
         codec = video.codec_context
         (codec.width, codec.height), codec.pix_fmt = fit_within(size, size), "yuv420p"
         video.time_base = codec.time_base = _TICK
+        if colours_of:
+            source = colours_of.decoded()
+            codec.color_primaries, codec.color_trc = source.color_primaries, source.color_trc
+            codec.colorspace = _BT709 if source.format.is_rgb else source.colorspace
+            codec.color_range = _LIMITED_RANGE
 
     def add_copied_video(self, template: av.VideoStream) -> None:
-        self._video, self._is_copy = self._container.add_stream_from_template(template, opaque=True), True
+        self._video, self._is_copy = add_like(self._container, template), True
+
+    def fit(self, picture: Picture) -> av.VideoFrame:
+        """A picture as a new upright yuv420p frame of the output's size, with bars if its shape differs."""
+        assert self._video
+        width, height = self._video.codec_context.width, self._video.codec_context.height
+        across, down = fit_within((picture.width, picture.height), (width, height))
+        source = picture.decoded()
+        scaled = self._scaler.reformat(
+            source,
+            *((down, across) if picture.turns % 2 else (across, down)),
+            "yuv420p",
+            dst_colorspace=_BT709 if source.format.is_rgb else None,
+            src_color_range=source.color_range,
+            dst_color_range=_LIMITED_RANGE,
+            threads=1,
+        )
+        frame = av.VideoFrame(width, height, "yuv420p")
+        for plane, part, black in zip(planes_of(frame), planes_of(scaled), _BLACK, strict=True):
+            upright = np.rot90(part, picture.turns)
+            if upright.shape != plane.shape:
+                plane[:] = black
+            top, left = np.subtract(plane.shape, upright.shape) // 2
+            plane[top : top + upright.shape[0], left : left + upright.shape[1]] = upright
+        return frame
 
     def render(self, picture: Picture) -> np.ndarray:
         """A picture as BGR at the output's size, with bars if its shape differs."""
@@ -72,15 +116,17 @@ class Recorder:
         return np.pad(image, ((y // 2, y - y // 2), (x // 2, x - x // 2), (0, 0))) if x or y else image
 
     def write_image(self, image: np.ndarray, t: float) -> None:
+        self.write_frame(av.VideoFrame.from_numpy_buffer(image, format="bgr24"), t)
+
+    def write_frame(self, frame: av.VideoFrame, t: float) -> None:
         assert self._video
-        frame = av.VideoFrame.from_numpy_buffer(image, format="bgr24")
         frame.pts = self._stamp = max(round(t / _TICK), self._stamp + 90, 0)
         frame.time_base = _TICK
         self._container.mux(self._video.encode(frame))
 
     def write_packet(self, source: Packet, t: float, decode_t: float) -> None:
-        packet = av.Packet(bytes(source))
-        packet.stream, packet.time_base, packet.is_keyframe = self._video, _TICK, source.is_keyframe
+        packet = copy_of(source)
+        packet.stream, packet.time_base = self._video, _TICK
         packet.dts = self._stamp = max(round(decode_t / _TICK), self._stamp + 1)
         packet.pts = max(round(t / _TICK), self._stamp)
         packet.duration = round((source.duration or 0) * (source.time_base or 0) / _TICK)

@@ -1,5 +1,6 @@
 """Maps the timestamps of streams onto the media clock."""
 
+import math
 import time
 
 # Packets are reordered by less than this; a longer step back is a reset or a wrap.
@@ -8,7 +9,7 @@ _AGREE_S = 2.0
 
 
 class Timeline:
-    """One container's streams. They share an offset, so that sound stays in step across a jump."""
+    """One connection's streams. They share an offset, so that sound stays in step across a jump."""
 
     def __init__(self, start_t: float, origin_s: float | None, longest_gap_s: float) -> None:
         self._start_t, self._longest_gap_s = start_t, longest_gap_s
@@ -22,6 +23,10 @@ class Timeline:
 
     def place(self, stream: int, stamp_s: float | None, duration_s: float) -> float:
         """The media time of a packet; one with no timestamp follows the packet before it."""
+        if stamp_s is not None and self.end_t - self._ends.get(stream, math.inf) > self._longest_gap_s / 2:
+            # It paused while the others ran on, so its step forwards is no new timestamp base.
+            del self._ends[stream]
+            self._offsets.pop(stream, None)
         expected = self._ends.get(stream, self._start_t)
         if stamp_s is None:
             t = expected
@@ -54,14 +59,15 @@ class RunClock:
     # Far above a crystal's drift, far below a slow box's lag.
     _SLEW_S = 0.00005
 
-    def __init__(self) -> None:
-        self._origin_s = time.monotonic()
+    def __init__(self, start_t: float = 0.0) -> None:
+        self.start_t = start_t
+        self.restart()
 
     def now(self) -> float:
         return time.monotonic() - self._origin_s
 
     def restart(self) -> None:
-        self._origin_s = time.monotonic()
+        self._origin_s = time.monotonic() - self.start_t
 
     def follow(self, t: float) -> float:
         """Take a new frame's time into account. Returns how far behind the clock the frame is."""

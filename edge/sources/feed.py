@@ -8,10 +8,11 @@ from dataclasses import dataclass
 
 import av
 
-from edge.errors import InputError, redact
+from edge.errors import InputError
 from edge.events import InputState, Status
 from edge.sources.clock import RunClock
 from edge.threads import Worker
+from edge.urls import redact
 
 log = logging.getLogger(__name__)
 
@@ -20,7 +21,7 @@ _RETRY_S = 0.5
 
 @dataclass
 class Ended:
-    """The file that was being played is over."""
+    """The recording that was being played is over."""
 
     t: float
 

@@ -3,8 +3,10 @@
 import math
 import os
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from fractions import Fraction
+from functools import partial
 from pathlib import Path
 
 import av
@@ -12,7 +14,12 @@ from av.container import InputContainer
 
 from edge.errors import InputError
 from edge.media import SAMPLE_RATE, Coded, Frame, Picture, PlaybackSound, Samples, Tick
+from edge.media.coding import pixel_aspect
+from edge.sources.connection import CHUNK_BYTES, Connection, TransportConnection
 from edge.sources.container import SPLICED_FORMATS, Media, Reader, Wants
+from edge.sources.read_ahead import read_ahead
+from edge.sources.tracks import Choice
+from edge.urls import shown
 
 _TICK_S = 0.5
 _SUFFIXES = {
@@ -21,9 +28,16 @@ _SUFFIXES = {
 }  # fmt: skip
 # Long enough to hold a keyframe, so that decoding has begun by `start_s`.
 _RUN_UP_S = 12
+# These give the time of their end as their duration, wherever their timestamps begin.
+_END_AS_DURATION = ("matroska,webm", "nut", "flv")
+_TIMECODE = re.compile(r"(\d\d):(\d\d):(\d\d)([:;.])(\d{2,3})")
 
 
-def open_file(path: str) -> InputContainer:
+def open_file(path: str, skip_bytes: int = 0) -> InputContainer:
+    if "://" in path:
+        raise InputError(
+            f"{shown(path)} is not a file. Give a recording, or read a stream with `touchline run`"
+        )
     if not Path(path).exists():
         raise InputError(f"{path} does not exist. Check the path")
     if Path(path).is_dir() or (Path(path).is_file() and not Path(path).stat().st_size):
@@ -33,11 +47,27 @@ def open_file(path: str) -> InputContainer:
         )
     try:
         # The prefix and `pattern_type` keep a colon or a percent sign in a name from meaning anything.
-        return av.open(f"file:{path}", options={"pattern_type": "none"})
+        return av.open(
+            f"file:{path}", options={"pattern_type": "none", "skip_initial_bytes": str(skip_bytes)}
+        )
     except av.FFmpegError as error:
         raise InputError(
             f"cannot read {path} ({error.strerror}). Check that it is a complete video, sound file or still"
         ) from None
+
+
+@contextmanager
+def connect(path: str, skip_bytes: int = 0) -> Iterator[Connection]:
+    """`skip_bytes` is for formats that can be read from anywhere, as a transport stream can."""
+    with open_file(path, skip_bytes) as container:
+        if container.format.name != "mpegts" or not Path(path).is_file():
+            yield Connection(container, is_finite=True)
+            return
+    with open(path, "rb") as file:
+        file.seek(skip_bytes)
+        chunks = iter(partial(file.read, CHUNK_BYTES), b"")
+        with closing(TransportConnection(chunks, {}, is_finite=True)) as connection:
+            yield connection
 
 
 def media_in(folder: str | Path) -> list[str]:
@@ -57,19 +87,49 @@ def is_still(container: InputContainer) -> bool:
     return container.format.name == "image2" or container.format.name.endswith("_pipe")
 
 
+def _length_s(container: InputContainer) -> float:
+    length, start = container.duration or 0, container.start_time or 0
+    if container.format.name in _END_AS_DURATION and 0 < start < length:
+        length -= start
+    return length / av.time_base
+
+
 def duration_s(path: str) -> float:
     with open_file(path) as container:
-        return (container.duration or 0) / av.time_base
+        return _length_s(container)
+
+
+def start_timecode(path: str) -> tuple[int, bool]:
+    """The camera's timecode at the first picture as a count of frames, or 0; and if it is drop-frame."""
+    with open_file(path) as container:
+        rate = next((stream.guessed_rate for stream in container.streams.video), None) or Fraction(25)
+        tags = (tag for part in (container, *container.streams) for tag in part.metadata.items())
+        text = next((value for key, value in tags if key.lower() == "timecode"), "")
+    if not (found := _TIMECODE.fullmatch(text)):
+        return 0, False
+    fps, minutes = round(float(rate)), 60 * int(found[1]) + int(found[2])
+    frames = (60 * minutes + int(found[3])) * fps + int(found[5])
+    if found[4] == ":" or fps % 30:
+        return frames, False
+    # Two numbers in 30 are left out at the start of each minute, except every tenth minute.
+    return frames - fps // 15 * (minutes - minutes // 10), True
 
 
 def read_recording(
     paths: Sequence[str], wants: Wants, start_s: float = 0, end_s: float = math.inf
 ) -> Iterator[Media | Tick]:
     """One recording, which may be split over several files. Times count from its very beginning."""
+    media = _read_files(paths, wants, start_s, end_s)
+    return read_ahead(media) if wants.pictures else media
+
+
+def _read_files(
+    paths: Sequence[str], wants: Wants, start_s: float, end_s: float
+) -> Generator[Media | Tick, None, None]:
     t, index, ticked_t, found = 0.0, 0, 0.0, False
     for path in paths:
-        with open_file(path) as container:
-            reader, still = Reader(container, path, wants, t, index), is_still(container)
+        with connect(path) as connection, closing(Reader(connection, path, wants, t, index)) as reader:
+            still, length_s = is_still(connection.container), _length_s(connection.container)
             for item in _read(reader, start_s, end_s):
                 if isinstance(item, Frame):
                     item.is_still = still
@@ -78,13 +138,9 @@ def read_recording(
                     yield item
                     if item.t > ticked_t + _TICK_S:
                         yield Tick(ticked_t := item.t)
-            if (
-                not reader.damaged
-                and reader.timeline.end_t - t < (container.duration or 0) / av.time_base - 2
-                and end_s == math.inf
-            ):
+            if reader.timeline.end_t - t < length_s - 2 and end_s == math.inf:
                 reader.report_damage("it ends early")
-            t, index = reader.timeline.end_t, reader.decoder.next_index if reader.decoder else index
+            t, index = reader.timeline.end_t, reader.next_index
         if t > end_s:
             break
     if start_s and t <= start_s:
@@ -105,8 +161,15 @@ def _within(
 
 
 def _read(reader: Reader, start_s: float, end_s: float) -> Iterator[Media]:
+    yield from _read_to_change(reader, start_s, end_s)
+    while reader.timeline.end_t <= end_s + 1 and reader.follow_change():
+        yield from _read_to_change(reader, start_s, end_s)
+
+
+def _read_to_change(reader: Reader, start_s: float, end_s: float) -> Iterator[Media]:
     # Packets before `start_s` are counted, not decoded, so that frame numbers are the whole file's.
     run_up: list[Coded] = []
+    last_key = 0
     for coded in reader.packets():
         if coded.t > end_s + 1:
             break
@@ -115,18 +178,32 @@ def _read(reader: Reader, start_s: float, end_s: float) -> Iterator[Media]:
                 yield from reader.decode(early)
             run_up.clear()
             yield from reader.decode(coded)
-        elif coded.packet.stream is reader.video and reader.decoder:
-            if coded.packet.is_keyframe or len(run_up) * reader.frame_s > 10 * _RUN_UP_S:
-                reader.decoder.next_index += len(run_up)
-                run_up.clear()
+        elif coded.template:
+            if coded.packet.is_keyframe:
+                # A keyframe of an intra refresh gives a whole picture only by the time of the next.
+                _pass_over(reader, run_up, last_key)
+                last_key = len(run_up)
+            elif len(run_up) * reader.frame_s > 10 * _RUN_UP_S:
+                _pass_over(reader, run_up, len(run_up))
+                last_key = 0
             run_up.append(coded)
+    _pass_over(reader, run_up, len(run_up))
     yield from reader.flush()
 
 
-def read_for_viewing(path: str, start_s: float, end_s: float) -> Iterator[Media]:
+def _pass_over(reader: Reader, run_up: list[Coded], count: int) -> None:
+    for _ in range(count):
+        reader.skip_picture()
+    del run_up[:count]
+
+
+def read_for_viewing(
+    path: str, start_s: float, end_s: float, choice: Choice | None = None
+) -> Iterator[Media]:
     """Every picture and all the sound between two times. It seeks, so frames are not numbered."""
-    with open_file(path) as container:
-        reader = Reader(container, path, Wants(sound=False, every_picture=True, playback=True))
+    wants = Wants(sound=False, every_picture=True, playback=True, choice=choice or Choice())
+    with connect(path) as connection:
+        reader, container = Reader(connection, path, wants), connection.container
         if start_s > _RUN_UP_S and container.format.name not in SPLICED_FORMATS:
             container.seek(round((start_s - 1) * av.time_base) + (container.start_time or 0))
         yield from (item for item in _read(reader, start_s, end_s) if start_s <= item.t < end_s)
@@ -139,5 +216,6 @@ def keyframes_near(path: str, times_s: Sequence[float]) -> Iterator[Picture]:
             container.seek(round(t * av.time_base) + (container.start_time or 0))
             if not (frame := next(container.decode(video=0), None)):
                 return
-            aspect = float(container.streams.video[0].sample_aspect_ratio or 1)
-            yield Picture.of_frame(frame, round(frame.rotation / 90), aspect)
+            yield Picture.of_frame(
+                frame, round(frame.rotation / 90), pixel_aspect(container.streams.video[0])
+            )

@@ -17,7 +17,9 @@ _QUERYCAP = (0x80685600, struct.Struct("16s32s32s3I12x"))
 _ENUM_FMT = (0xC0405602, struct.Struct("3I32s4s16x"))
 _ENUM_FRAMESIZES = (0xC02C564A, struct.Struct("I4s7I8x"))
 _ENUM_FRAMEINTERVALS = (0xC034564B, struct.Struct("I4s9I8x"))
+_ENUMINPUT = (0xC050561A, struct.Struct("I32s3IQ2I16x"))
 _VIDEO_CAPTURE = _DISCRETE = 1
+_TAKES_DV_TIMINGS = 2
 # By FFmpeg's names, the cheapest to analyse first.
 _FORMATS = {
     b"MJPG": "mjpeg",
@@ -33,6 +35,7 @@ _FORMATS = {
 }
 _USUAL_SIZES = ((640, 480), (1280, 720), (1920, 1080))
 _CSI_DRIVERS = ("unicam", "rp1-cfe", "bcm2835-isp", "pispbe", "tegra-video")
+_HDMI_BRIDGES = Path("/sys/bus/i2c/drivers/tc358743")
 _SMOOTH_FPS = 23
 
 
@@ -53,6 +56,7 @@ class Device:
     driver: str
     card: str
     modes: tuple[Mode, ...]
+    takes_hdmi: bool
 
 
 def _ask(device: int, request: tuple[int, struct.Struct], question: bytes = b"") -> tuple[Any, ...]:
@@ -83,13 +87,25 @@ def query(path: str) -> Device:
     device = os.open(path, os.O_RDWR | os.O_NONBLOCK)
     try:
         driver, card = (text.split(b"\0")[0].decode(errors="replace") for text in _ask(device, _QUERYCAP)[:2])
-        return Device(path, driver, card, tuple(_modes(device)))
+        first_input = next(_each(device, _ENUMINPUT, b""), None)
+        takes_hdmi = bool(first_input and first_input[-1] & _TAKES_DV_TIMINGS)
+        return Device(path, driver, card, tuple(_modes(device)), takes_hdmi)
     finally:
         os.close(device)
 
 
+def check_csi_port(takes_hdmi: bool = False) -> None:
+    # On a Pi 5 the video device does not tell what feeds it, but the bridge is listed under its driver.
+    if takes_hdmi or any(_HDMI_BRIDGES.glob("*-*")):
+        raise InputError(
+            "the CSI port has an HDMI board (TC358743), which cannot be read directly. Use a USB capture "
+            "stick, or send the board's picture to a local port as docs/setup.md shows"
+        )
+
+
 def check_usable(device: Device) -> None:
     if device.driver.startswith(_CSI_DRIVERS):
+        check_csi_port(device.takes_hdmi)
         raise InputError(f"{device.path} is the raw sensor of a CSI camera. Use csi:0 as the source")
     if not device.modes:
         raise InputError(

@@ -1,8 +1,6 @@
 import json
 import os
-import queue
 import signal
-import socket
 import subprocess
 import threading
 import time
@@ -11,13 +9,7 @@ from importlib.util import find_spec
 
 import pytest
 
-from edge.config import load_settings
-from edge.media import Frame
-from edge.sources import feed
-from edge.sources.clock import RunClock
-from edge.sources.container import Wants
-from edge.sources.picture_feed import PictureFeed
-from tests.footage import ffmpeg, need
+from tests.footage import ffmpeg, need, senders, survives_fifty_drops
 from tests.site import site
 from tools.peers import Box, free_port, mediamtx, until
 
@@ -80,28 +72,10 @@ def test_an_http_stream_is_analysed(tmp_path, clip):
         assert box.wait_for("view")["source"] == f"{url}/live.ts"
 
 
-def test_d1_fifty_reconnections_leak_nothing(tmp_path, clip, monkeypatch):
-    monkeypatch.setattr(feed, "_RETRY_S", 0)
-    stream, frames, usage = (
-        ffmpeg(clip, "-t 0.2 -s 160x90", tmp_path / "short.ts").read_bytes(),
-        queue.Queue(),
-        [],
-    )
-    with socket.create_server(("127.0.0.1", 0)) as server:
-        server.settimeout(30)
-        settings = load_settings(None, {"source.video": f"tcp://127.0.0.1:{server.getsockname()[1]}"})
-        camera = PictureFeed(
-            settings.source, Wants(), RunClock(), lambda i: isinstance(i, Frame) and frames.put(i.t)
-        )
-        camera.start()
-        for _ in range(50):
-            with server.accept()[0] as client:
-                usage.append((threading.active_count(), len(os.listdir("/proc/self/fd"))))
-                client.sendall(stream)
-        camera.close(10)
-    assert all(last <= first for first, last in zip(usage[2], usage[-1], strict=True))
-    assert list(frames.queue) == sorted(frames.queue)
-    assert frames.qsize() > 200
+def test_fifty_drops_with_clips_on_leave_nothing_behind(tmp_path, clip):
+    stream = ffmpeg(clip, "-t 0.12 -s 1280x720 -crf 40", tmp_path / "short.ts").read_bytes()
+    with senders([stream] * 55) as url:
+        assert survives_fifty_drops(url, tmp_path) >= 150
 
 
 def test_the_csi_camera_is_read_through_rpicam_vid(tmp_path, long_look):

@@ -22,12 +22,14 @@ STICK = {
 }
 
 
-def plug_in(monkeypatch, driver=b"uvcvideo"):
+def plug_in(monkeypatch, driver=b"uvcvideo", input_capabilities=0):
     def ioctl(device, request, question):
         index, code, *size = struct.unpack_from("I4s2I", question)
         try:
             if request == v4l2._QUERYCAP[0]:
                 answer = struct.pack("16s32s", driver, b"USB Video")
+            elif request == v4l2._ENUMINPUT[0]:
+                answer = bytes(60) + struct.pack("I", input_capabilities)
             elif request == v4l2._ENUM_FMT[0]:
                 answer = question[:44] + list(STICK)[index]
             elif request == v4l2._ENUM_FRAMESIZES[0]:
@@ -47,11 +49,13 @@ def test_requests_and_layouts_are_the_kernels(tmp_path):
     checks = [
         f"VIDIOC{name} == {getattr(v4l2, name)[0]} && _IOC_SIZE(VIDIOC{name}) == "
         f"{getattr(v4l2, name)[1].size}"
-        for name in ("_QUERYCAP", "_ENUM_FMT", "_ENUM_FRAMESIZES", "_ENUM_FRAMEINTERVALS")
+        for name in ("_QUERYCAP", "_ENUM_FMT", "_ENUM_FRAMESIZES", "_ENUM_FRAMEINTERVALS", "_ENUMINPUT")
     ]
     checks += [
         "offsetof(struct v4l2_fmtdesc, pixelformat) == 44",
         "offsetof(struct v4l2_frmivalenum, discrete) == 20",
+        "offsetof(struct v4l2_input, capabilities) == 60",
+        f"V4L2_IN_CAP_DV_TIMINGS == {v4l2._TAKES_DV_TIMINGS}",
     ]
     source = f'#include <stddef.h>\n#include <linux/videodev2.h>\n_Static_assert({" && ".join(checks)}, "");'
     assert subprocess.run(["cc", "-fsyntax-only", "-xc", "-"], input=source, text=True).returncode == 0
@@ -80,8 +84,17 @@ def test_d4_a_csi_sensor_is_refused_with_the_way_round(monkeypatch):
         v4l2.check_usable(plug_in(monkeypatch, b"unicam"))
 
 
+def test_an_hdmi_board_is_not_taken_for_a_csi_camera(monkeypatch, tmp_path):
+    with pytest.raises(InputError, match="TC358743"):
+        v4l2.check_usable(plug_in(monkeypatch, b"unicam", v4l2._TAKES_DV_TIMINGS))
+    (tmp_path / "10-000f").touch()
+    monkeypatch.setattr(v4l2, "_HDMI_BRIDGES", tmp_path)
+    with pytest.raises(InputError, match="TC358743"):
+        v4l2.check_usable(plug_in(monkeypatch, b"rp1-cfe"))
+
+
 def test_csi_on_a_jetson_is_refused_with_the_way_round(monkeypatch, tmp_path):
-    monkeypatch.setattr(openers, "_TEGRA", tmp_path)
+    monkeypatch.setattr("edge.sources.camera._TEGRA", tmp_path)
     with pytest.raises(InputError, match="nvarguscamerasrc"):
         openers.opener_for(load_settings(None, {"source.video": "csi:0"}).source)
 
@@ -102,3 +115,10 @@ def test_p6_sound_stays_in_step_when_timestamps_reset():
     assert [timeline.place(*stamp, 0.04) for stamp in stamps] == pytest.approx(
         [0, 0.01, 0.04, 0.05, 0.08, 0.09, 0.12]
     )
+
+
+def test_sound_that_pauses_for_a_minute_returns_in_step():
+    timeline = Timeline(0, 900, 10)
+    timeline.place(1, 900, 0.02)
+    pictures = [timeline.place(0, 900 + second, 1) for second in range(60)]
+    assert (pictures[-1], timeline.place(1, 960, 0.02), timeline.place(0, 960, 1)) == (59, 60, 60)
