@@ -4,6 +4,7 @@ from contextlib import suppress
 from fractions import Fraction
 
 import av
+import av.filter
 import numpy as np
 
 _EXIF = 31
@@ -23,7 +24,9 @@ def _filtered(frame: av.VideoFrame, name: str, arguments: str | None = None) -> 
 def is_mirrored(frame: av.VideoFrame) -> bool:
     # av 17 cannot list a frame's side data while EXIF, or any other kind that is new to it, is among them.
     with suppress(ValueError):
-        shown = _filtered(frame, "sidedata", f"mode=delete:type={_EXIF}")
+        # Side data ties its frame into a cycle that only the garbage collector frees, so the frame is tiny.
+        tiny = _filtered(frame, "scale", "16:16:flags=neighbor")
+        shown = _filtered(tiny, "sidedata", f"mode=delete:type={_EXIF}")
         if (matrix := shown.side_data.get("DISPLAYMATRIX")) is not None:
             a, b, _, c, d = np.frombuffer(matrix, np.int32)[:5].tolist()  # type: ignore[call-overload]
             return bool(a * d < b * c)

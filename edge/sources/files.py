@@ -13,6 +13,7 @@ import av
 from av.container import InputContainer
 
 from edge.errors import InputError
+from edge.events import Part
 from edge.media import SAMPLE_RATE, Coded, Frame, Picture, PlaybackSound, Samples, Tick
 from edge.media.coding import pixel_aspect
 from edge.sources.connection import CHUNK_BYTES, Connection, TransportConnection
@@ -117,7 +118,7 @@ def start_timecode(path: str) -> tuple[int, bool]:
 
 def read_recording(
     paths: Sequence[str], wants: Wants, start_s: float = 0, end_s: float = math.inf
-) -> Iterator[Media | Tick]:
+) -> Iterator[Media | Tick | Part]:
     """One recording, which may be split over several files. Times count from its very beginning."""
     media = _read_files(paths, wants, start_s, end_s)
     return read_ahead(media) if wants.pictures else media
@@ -125,12 +126,14 @@ def read_recording(
 
 def _read_files(
     paths: Sequence[str], wants: Wants, start_s: float, end_s: float
-) -> Generator[Media | Tick, None, None]:
+) -> Generator[Media | Tick | Part, None, None]:
     t, index, ticked_t, found = 0.0, 0, 0.0, False
     for path in paths:
+        if len(paths) > 1:
+            yield Part(t=t, path=path)
         with connect(path) as connection, closing(Reader(connection, path, wants, t, index)) as reader:
             still, length_s = is_still(connection.container), _length_s(connection.container)
-            for item in _read(reader, start_s, end_s):
+            for item in read_between(reader, start_s, end_s):
                 if isinstance(item, Frame):
                     item.is_still = still
                 if isinstance(item, Coded) or (item := _within(item, start_s, end_s)):  # type: ignore[assignment]
@@ -160,7 +163,8 @@ def _within(
     return item if start_s <= item.t < end_s else None
 
 
-def _read(reader: Reader, start_s: float, end_s: float) -> Iterator[Media]:
+def read_between(reader: Reader, start_s: float, end_s: float) -> Iterator[Media]:
+    """All between these times, and a little on either side."""
     yield from _read_to_change(reader, start_s, end_s)
     while reader.timeline.end_t <= end_s + 1 and reader.follow_change():
         yield from _read_to_change(reader, start_s, end_s)
@@ -206,7 +210,7 @@ def read_for_viewing(
         reader, container = Reader(connection, path, wants), connection.container
         if start_s > _RUN_UP_S and container.format.name not in SPLICED_FORMATS:
             container.seek(round((start_s - 1) * av.time_base) + (container.start_time or 0))
-        yield from (item for item in _read(reader, start_s, end_s) if start_s <= item.t < end_s)
+        yield from (item for item in read_between(reader, start_s, end_s) if start_s <= item.t < end_s)
 
 
 def keyframes_near(path: str, times_s: Sequence[float]) -> Iterator[Picture]:
