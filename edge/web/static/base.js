@@ -33,6 +33,11 @@ export function make(tag, properties = {}, ...children) {
   return element;
 }
 
+export function clock(t) {
+  const two = (value) => String(Math.floor(value)).padStart(2, "0");
+  return `${t >= 3600 ? `${Math.floor(t / 3600)}:` : ""}${two((t / 60) % 60)}:${two(t % 60)}`;
+}
+
 function makeCard(card) {
   const part = (className, ...children) => make("div", { className }, ...children);
   const element = part(

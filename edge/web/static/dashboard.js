@@ -1,6 +1,6 @@
-import { $, api, follow, make, showCards, url } from "./base.js";
+import { $, api, clock, follow, make, showCards, url } from "./base.js";
 import { showTeams } from "./teams.js";
-import { clock, drawTimeline } from "./timeline.js";
+import { drawTimeline } from "./timeline.js";
 
 const HISTORY = "excitement,transition,highlight,retract";
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));

@@ -1,8 +1,5 @@
 // The last minutes of excitement, with shot boundaries below and highlights behind.
-export function clock(t) {
-  const two = (value) => String(Math.floor(value)).padStart(2, "0");
-  return `${t >= 3600 ? `${Math.floor(t / 3600)}:` : ""}${two((t / 60) % 60)}:${two(t % 60)}`;
-}
+import { clock } from "./base.js";
 
 export function drawTimeline(canvas, events, highlights, now) {
   const [width, height] = [canvas.clientWidth, canvas.clientHeight];
