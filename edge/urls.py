@@ -13,7 +13,8 @@ _HOST_AND_PATH = re.compile(r"((?:\[[^\]]*\]|[^:/?#]*)(?::\d+)?)(?:(/[^?#]*)|[?#
 # Some cameras take `password=` in the path.
 _UP_TO_SECRET = re.compile(r".*?(?:password|passwd|pwd)=", re.IGNORECASE | re.DOTALL)
 # In running text nothing marks a URL's end, and a password may hold spaces: it runs past the line's last @.
-_IN_TEXT = re.compile(r"[A-Za-z][\w+.\-]{0,15}://(?!\[USER)(?:.*@)?[^\s'\"]*")
+_EXAMPLE = r"\[USER:PASSWORD@\]HOST|USER@HOST\b|HOST:PORT\b"
+_IN_TEXT = re.compile(rf"[A-Za-z][\w+.\-]{{0,15}}://(?!{_EXAMPLE})(?:.*@)?[^\s'\"]*")
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,7 @@ def shown(name: str) -> str:
         path = secret[0]
     if scheme.lower().startswith("rtmp"):
         application, slash, _key = path[1:].partition("/")
-        path = f"/{application}/" if slash else ""
+        path = path[:1] + application + slash
     return f"{scheme}://{parts[1]}{path}"
 
 

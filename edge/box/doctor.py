@@ -198,13 +198,13 @@ def _roster(settings: Settings) -> str:
 
 
 def _broker(settings: Settings) -> str:
-    from edge.outputs.broker import Broker
+    from edge.outputs.broker import Broker, client_id
 
     if not settings.mqtt.url:
         return "none is set"
     broker = Broker(settings.mqtt)
     answers: list[Any] = []
-    client, deadline_s = broker.client(), time.monotonic() + 4
+    client, deadline_s = broker.client(client_id(f"{settings.device_name} doctor")), time.monotonic() + 4
     client.on_connect = lambda client, data, flags, reason, properties: answers.append(reason)
     try:
         broker.connect(client)
