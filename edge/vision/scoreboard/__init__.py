@@ -1,0 +1,1 @@
+"""Finds and reads a broadcaster's scoreboard."""
