@@ -6,6 +6,7 @@ Each teacher's labels are cached, one JSON line per picture, so a stopped run ca
 import json
 import sys
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import cv2
@@ -27,20 +28,32 @@ def _tensor(image: np.ndarray, size: tuple[int, int]) -> Any:
     return torch.from_numpy(standard[None]).permute(0, 3, 1, 2).bfloat16()
 
 
-def _people() -> Teacher:
-    """Boxes as fractions: centre x, centre y, width, height."""
+@cache
+def _detr() -> Any:
+    import torch
+
+    # DETR's backbone imports torchvision, whose operators the CPU build of torch does not declare.
+    for operator in ("nms", "qnms"):
+        torch.library.define(f"torchvision::{operator}", "(Tensor dets, Tensor scores, float iou) -> Tensor")
     from transformers import DetrForObjectDetection
 
-    model = DetrForObjectDetection.from_pretrained("facebook/detr-resnet-50")
-    model = model.eval().requires_grad_(False).bfloat16()
+    model: Any = DetrForObjectDetection.from_pretrained("facebook/detr-resnet-50")
+    return model.eval().requires_grad_(False).bfloat16().to(memory_format=torch.channels_last)
 
-    def label(image: np.ndarray) -> Any:
-        size = (448, 288) if image.shape[1] > 1.15 * image.shape[0] else (320, 384)
-        found = model(_tensor(image, size))
-        sure = found.logits[0].float().softmax(-1)[:, COCO_PERSON] > 0.8
-        return found.pred_boxes[0][sure].float().tolist()
 
-    return label
+def people(image: np.ndarray, longest_side_px: int) -> list[list[float]]:
+    """Centre x, centre y, width and height as fractions, then the score, of whatever may be a person."""
+    scale = longest_side_px / max(image.shape)
+    size = (32 * round(image.shape[1] * scale / 32), 32 * max(round(image.shape[0] * scale / 32), 2))
+    found = _detr()(_tensor(image, size))
+    scores = found.logits[0].float().softmax(-1)[:, COCO_PERSON].tolist()
+    boxes = found.pred_boxes[0].float().tolist()
+    return [[*box, score] for box, score in zip(boxes, scores, strict=True) if score > 0.4]
+
+
+def _people() -> Teacher:
+    """Boxes as fractions: centre x, centre y, width, height."""
+    return lambda image: [box[:4] for box in people(image, 448) if box[4] > 0.8]
 
 
 def _embedding() -> Teacher:
