@@ -5,11 +5,22 @@ from msgspec import Struct
 from edge.match.rosters.teams import Team
 
 
-class LearnedKits(Struct, frozen=True):
-    """What the teams were seen to wear in this match. It is stored with the match."""
+class SeenKit(Struct, frozen=True):
+    """A shirt that several people were seen in."""
 
-    colours: dict[str, tuple[float, ...]] = {}
-    """For each team's name, the player analyzer's description of its shirt."""
+    shirt: tuple[float, ...]
+    """The share of each of `edge.vision.kits.SHADES`."""
+    people: float
+    numbers: tuple[str, ...] = ()
+    """The numbers read on it."""
+    team: str | None = None
+    """Whose it is, if the operator has said."""
+
+
+class LearnedKits(Struct, frozen=True):
+    """What was worn in this match. It is stored with the match."""
+
+    kits: tuple[SeenKit, ...] = ()
 
 
 class Lineup(Struct, frozen=True):

@@ -18,13 +18,13 @@ from edge.vision.kits import closeness
 
 TILE = (480, 272)
 _GRID = (64, 36)
-# The model knows numbers from 9 to 70 pixels high, so levels can be far apart.
+# Each model knows things of sizes eight times apart and more, so levels can be far apart.
 _LEVEL_RATIO = 3
 _SMALLEST_LEVEL_PX = 80
 _MOST_ENLARGEMENT = 2.0
 
 
-def _level(picture: Picture, height_px: float) -> Window:
+def whole_window(picture: Picture, height_px: float) -> Window:
     """The whole picture, with the pixel count of a 16:9 picture of this height."""
     scale = min(_MOST_ENLARGEMENT, height_px * 4 / 3 / math.sqrt(picture.width * picture.height))
     width, height = (
@@ -47,18 +47,15 @@ class Full(Strategy):
     def windows(self, shot: ShotFrame, height_px: int, kits: Sequence[np.ndarray]) -> Iterator[Window]:
         level = float(height_px)
         while level >= _SMALLEST_LEVEL_PX:
-            yield _level(shot.frame.picture, level)
+            yield whole_window(shot.frame.picture, level)
             level /= _LEVEL_RATIO
 
 
-class Strided(Full):
-    """Strides over the smaller levels unless the shot is close enough for numbers that large."""
+class Strided(Strategy):
+    """Strides over the smaller levels: the detector knows people up to the height of the picture."""
 
     def windows(self, shot: ShotFrame, height_px: int, kits: Sequence[np.ndarray]) -> Iterator[Window]:
-        for window in super().windows(shot, height_px, kits):
-            yield window
-            if shot.view in ("long", "medium"):
-                return
+        yield whole_window(shot.frame.picture, height_px)
 
 
 class _Tiled(Strategy):
@@ -71,7 +68,7 @@ class _Tiled(Strategy):
         raise NotImplementedError
 
     def windows(self, shot: ShotFrame, height_px: int, kits: Sequence[np.ndarray]) -> Iterator[Window]:
-        level = _level(shot.frame.picture, height_px)
+        level = whole_window(shot.frame.picture, height_px)
         width, height = min(TILE[0], level.width), min(TILE[1], level.height)
         across, down = max(1, _GRID[0] * width // level.width), max(1, _GRID[1] * height // level.height)
         self._searched *= 0.85

@@ -145,7 +145,9 @@ def targets(boxes: np.ndarray, points: np.ndarray) -> np.ndarray:
     return wanted
 
 
-def detection_loss(outputs: tuple[torch.Tensor, ...], wanted: torch.Tensor, points: np.ndarray) -> torch.Tensor:
+def detection_loss(
+    outputs: tuple[torch.Tensor, ...], wanted: torch.Tensor, points: np.ndarray
+) -> torch.Tensor:
     """Generalised IoU for the boxes, and a focal loss that makes each score its box's IoU."""
     flat = [output.float().permute(0, 2, 3, 1).flatten(1) for output in outputs]
     logits, raw = torch.cat(flat[::2], 1), torch.cat(flat[1::2], 1).unflatten(1, (-1, 4))

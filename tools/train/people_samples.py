@@ -37,7 +37,9 @@ def _source(image: np.ndarray, boxes: list[list[float]], longest_side_px: int = 
     for factor in (scale, 0.5, 0.5):
         levels.append(cv2.resize(levels[-1], None, fx=factor, fy=factor, interpolation=cv2.INTER_AREA))
     centres, sizes, scores = np.hsplit(np.array(boxes, np.float32).reshape(-1, 5), [2, 4])
-    return _Source(levels[1:], _without_doubles(np.hstack([centres - sizes / 2, centres + sizes / 2, scores])))
+    return _Source(
+        levels[1:], _without_doubles(np.hstack([centres - sizes / 2, centres + sizes / 2, scores]))
+    )
 
 
 def _without_doubles(boxes: np.ndarray) -> np.ndarray:
@@ -90,7 +92,7 @@ class Samples:
             while left < width:
                 part, found = self._cut(kind, max(tall_px, bottom - top), width - left, bottom - top)
                 canvas[top:bottom, left : left + part.shape[1]] = part
-                boxes.append(found + (left, top, left, top, 0))
+                boxes.append(np.add(found, (left, top, left, top, 0)))
                 left += part.shape[1]
         return self._spoil(canvas), np.vstack(boxes).astype(np.float32)
 

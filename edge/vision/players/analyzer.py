@@ -1,182 +1,173 @@
-"""Finds, reads, follows and names the players on screen."""
+"""Detects, tracks, reads and identifies the players on screen."""
 
-from collections.abc import Iterable, Iterator
-from pathlib import Path
-from statistics import fmean
+import logging
+import math
+from collections.abc import Iterator
 
 import av
+import numpy as np
 
 from edge.config import PlayerSettings
-from edge.events import Box, Player, PlayerLeft, Status
-from edge.inference import Network
-from edge.match.lineup import Lineup
-from edge.media import Analyzer, Effort, Frame, Setup, ShotFrame
-from edge.vision.finder import Finder, Found, Window, overlap
-from edge.vision.players.digits import DigitModel, Reading
-from edge.vision.players.naming import Namer
+from edge.events import Correction, Player, PlayerLeft, Position, Retract, Status
+from edge.match.lineup import LearnedKits, Lineup, MatchOver, Restored
+from edge.media import Analyzer, Effort, Frame, Setup, ShotFrame, Unnamed
+from edge.media.items import THUMBNAIL_SIZE
+from edge.vision.finder import Finder, inside
+from edge.vision.players.announcer import Announcer, Said, withdraw
+from edge.vision.players.looks import LEAST_BODY_PX, LookPlan
+from edge.vision.players.numbers import NumberReader
+from edge.vision.players.people import load_people_finder
+from edge.vision.players.person import Person
+from edge.vision.players.reading import look_at
 from edge.vision.players.search import SearchPlan
-from edge.vision.players.tracks import Track, is_part_of
+from edge.vision.players.stills import players_in_still
+from edge.vision.players.tracks import Tracker
+from edge.vision.strategies import whole_window
 
-_LEAST_NUMBER_SCORE, _LEAST_FACE_SCORE = 0.3, 0.5
-_MOST_READS = 8
-_LEAST_READING = 0.25
-_WORTH_A_LOOK, _CLEAR = 0.2, 0.9
-# In video one frame alone must be very clear; otherwise a second must agree.
-_SURE_AT_ONCE = 0.93
-# Video offers many chances to err, so each reading counts for less than a still's.
-_VIDEO_DOUBT = 1.5
-# Boards and goal frames are misread alike in every frame, so the finder must once have seen a shirt.
-_LOOKS_WORN = 0.65
-_RECHECK_S = 0.6
-_LOST_S, _LOST_IN_WIDE_S = 1.2, 3.0
-# A number that neither team has, or one seen away from the pitch, needs this many times the evidence.
-_UNLIKELY_DOUBT = 1.5
+log = logging.getLogger(__name__)
 
-
-def load_finder(folder: Path) -> Finder:
-    return Finder(
-        Network(folder / "finder.tflite"), ("number", "face"), (_LEAST_NUMBER_SCORE, _LEAST_FACE_SCORE)
-    )
+# People cannot be followed across a longer gap between frames.
+_LONGEST_STEP_S = 0.6
+_REVIEW_S, _STORE_KITS_S, _HOPELESS_S = 0.5, 20.0, 60.0
+Item = ShotFrame | Lineup | MatchOver | Status | Retract | Restored | Correction
 
 
 class PlayerAnalyzer(Analyzer):
-    takes = (ShotFrame, Lineup, Status)
-    gives = (Player, PlayerLeft)
+    takes = (ShotFrame, Lineup, MatchOver, Status, Retract, Restored, Correction)
+    gives = (Player, PlayerLeft, Position, LearnedKits, Unnamed)
 
     @classmethod
     def create(cls, setup: Setup) -> "PlayerAnalyzer":
-        return cls(setup.model(load_finder), setup.model(DigitModel), setup.settings.players)
+        return cls(setup.model(load_people_finder), setup.model(NumberReader), setup.settings.players)
 
-    def __init__(self, finder: Finder, digits: DigitModel, settings: PlayerSettings) -> None:
-        self._finder, self._digits, self._settings = finder, digits, settings
-        self._plan = SearchPlan(settings)
-        self._namer = Namer(())
-        self._tracks: list[Track] = []
-        self._t = 0.0
+    def __init__(self, finder: Finder, reader: NumberReader, settings: PlayerSettings) -> None:
+        self._finder, self._reader, self._settings = finder, reader, settings
+        self._searches, self._looks = SearchPlan(settings), LookPlan(settings.looks_per_s)
+        self._tracker, self._announcer = Tracker(), Announcer(settings.min_confidence)
+        self._people: list[Person] = []
+        self._t = self._reviewed_t = self._stored_t = -math.inf
+        self._wide_s = 0.0
 
-    def push(self, item: ShotFrame | Lineup | Status) -> Iterator[Player | PlayerLeft]:
-        if isinstance(item, Lineup):
-            self._namer = Namer(item.teams)
-            yield from self.flush()
-        elif isinstance(item, Status):
-            if item.input == "video" and item.state != "up":
+    def push(self, item: Item) -> Iterator[Said | Position | LearnedKits]:
+        match item:
+            case ShotFrame():
+                try:
+                    yield from self._watch(item)
+                except av.FFmpegError:
+                    log.debug("the picture at %.1f s is too damaged to read", item.frame.t)
+            case Lineup():
+                self._announcer.set_lineup(item)
+                self._reviewed_t = -math.inf
+            case MatchOver():
                 yield from self.flush()
-        else:
-            self._t = item.frame.t
-            lost_s = 0 if item.starts else _LOST_IN_WIDE_S if item.view == "long" else _LOST_S
-            yield from self._end([track for track in self._tracks if self._t - track.seen_t >= lost_s])
-            undecided = any(
-                not track.player and track.votes and self._t - track.seen_t < 0.3 for track in self._tracks
-            )
-            if item.frame.effort == Effort.FULL and (
-                windows := self._plan.windows(item, undecided, self._namer.palettes())
-            ):
-                yield from self._search(item, windows)
+                self._announcer.forget_kits()
+            case Status(input="video") if item.state != "up":
+                yield from self.flush()
+            case Retract() if person := self._shown_as(item.target):
+                yield from self._announcer.hide(person, item.t)
+            case Retract():
+                self._announcer.undo_correction(item.target, self._people)
+            case Restored():
+                self._announcer.restore(item.target, self._people)
+            case Correction() if person := self._shown_as(item.target):
+                self._announcer.correct(person, item)
 
     def flush(self) -> Iterator[PlayerLeft]:
-        yield from self._end(self._tracks)
+        people, self._people, self._tracker = self._people, [], Tracker()
+        for person in people:
+            yield from withdraw(person, self._t)
 
-    def _end(self, tracks: Iterable[Track]) -> Iterator[PlayerLeft]:
-        for track in list(tracks):
-            self._tracks.remove(track)
-            if track.player:
-                yield PlayerLeft(t=self._t, target=track.player.id)
+    def _shown_as(self, target: str) -> Person | None:
+        return next((each for each in self._people if each.player and each.player.id == target), None)
 
-    def _search(self, shot: ShotFrame, windows: list[Window]) -> Iterator[Player | PlayerLeft]:
-        frame = shot.frame
-        try:
-            found = self._finder.find(frame.picture, windows)
-        except av.FFmpegError:
+    def _watch(self, shot: ShotFrame) -> Iterator[Said | Position | LearnedKits]:
+        frame, settings = shot.frame, self._settings
+        if frame.is_still:
+            yield from players_in_still(
+                frame, self._finder, self._reader, self._announcer, settings.min_confidence
+            )
             return
-        shot.faces = [item.box for item in found if item.label == "face"]
-        free = list(self._tracks)
-        aspect = frame.picture.width / frame.picture.height
-        for item in [item for item in found if item.label == "number"][: _MOST_READS * (1 + frame.is_still)]:
-            track = min(free, key=lambda track: track.distance(item.box, frame.t, aspect), default=None)
-            if track and track.distance(item.box, frame.t, aspect) < 1:
-                free.remove(track)
-            else:
-                self._tracks.append(track := Track(item.box, frame.t, frame.index, frame.t))
-            track.box = item.box
-            if track.player and frame.t - track.read_t < _RECHECK_S:
-                track.seen_t = frame.t
-            else:
-                yield from self._read(track, item, shot)
-            if track.player:
-                shot.marks.append((track.box, track.player.number))
-
-    def confidence(self, item: Found, frame: Frame) -> tuple[Reading, float]:
-        """Read what the finder found, and say how likely it is that a player wears that number."""
-        reading = self._digits.read(frame.picture, item.box, glance=True)
-        # A JPEG is decoded in full only for what looks like a number, and is not yet clear.
-        glance = not frame.picture.is_lazy or not _WORTH_A_LOOK < reading.belief_in(reading.number) < _CLEAR
-        if not glance:
-            reading = self._digits.read(frame.picture, item.box)
-        if reading.legible < 0.1 or _may_be_cut_off(item.box, reading.number, frame):
-            return reading, 0.0
-        # A wider look shows a missed second digit or the rest of a word; a closer one settles a doubt.
-        beliefs = [reading.belief_in(reading.number)]
-        for zoom in (0.85, 1.15):
-            if zoom < 1 or _LEAST_READING < fmean(beliefs) < _CLEAR:
-                beliefs.append(
-                    self._digits.read(frame.picture, item.box, zoom, glance).belief_in(reading.number)
+        passed_s, self._t = frame.t - self._t, frame.t
+        # A box that is too slow keeps only the names already given, and in the end none.
+        is_shedding = frame.effort < Effort.FULL
+        is_idle = is_shedding and not any(person.player for person in self._people)
+        is_idle = is_idle or frame.effort == Effort.FEWER_FRAMES or shot.view == "graphic"
+        if shot.starts or is_idle or passed_s > _LONGEST_STEP_S:
+            yield from self.flush()
+        if shot.starts:
+            self._announcer.start_shot()
+        if is_idle:
+            return
+        yield from self._follow(shot)
+        yield from self._read(shot, is_shedding)
+        for person in self._people:
+            if person.player and person.shown:
+                shot.marks.append((person.number_box(), person.shown[0]))
+                yield Position(
+                    t=frame.t, frame=frame.index, target=person.player.id, body=inside(person.track.box)
                 )
-        return reading, fmean(beliefs) * min(1.0, 0.65 + item.score / 2)
+        yield from self._store_kits(frame)
+        self._warn_if_too_wide(shot, min(passed_s, _LONGEST_STEP_S))
 
-    def _read(self, track: Track, item: Found, shot: ShotFrame) -> Iterator[Player | PlayerLeft]:
-        frame = shot.frame
-        reading, confidence = self.confidence(item, frame)
-        if confidence < _LEAST_READING:
+    def _follow(self, shot: ShotFrame) -> Iterator[PlayerLeft]:
+        t, picture = shot.frame.t, shot.frame.picture
+        heights = [track.box[3] for track in self._tracker.tracks if not track.misses]
+        windows = self._searches.windows(shot, heights, self._announcer.namer.palettes)
+        if not windows and not self._tracker.tracks:
             return
-        if not track.votes:
-            track.first_t, track.first_frame = frame.t, frame.index
-        track.seen_t = track.read_t = frame.t
-        track.vote(reading.number, confidence if frame.is_still else confidence**_VIDEO_DOUBT)
-        track.best_score = max(track.best_score, item.score)
-        number, confidence = track.verdict()
-        unlikely = self._namer.is_listed(number) is False or (shot.view == "outfield" and not frame.is_still)
-        doubt = (1 - confidence) ** (1 / _UNLIKELY_DOUBT if unlikely else 1)
-        repeated = (
-            frame.is_still or track.sightings[number] > 1 or (doubt < 1 - _SURE_AT_ONCE and len(number) == 2)
-        )
-        if not frame.is_still and track.best_score < _LOOKS_WORN:
-            return
-        if number != reading.number or doubt > 1 - self._settings.min_confidence or not repeated:
-            return
-        if track.player and track.player.number == number:
-            return
-        if track.player:
-            yield PlayerLeft(t=frame.t, target=track.player.id)
-            track.first_t, track.first_frame, track.player = frame.t, frame.index, None
-        self._plan.learn(track.box)
-        who = self._namer.identify(number, reading.shirt)
-        for other in self._tracks:
-            if not (known := other.player):
-                continue
-            if known.number == number and (known.team == who.team or not who.team):
-                # The same player, found again or by a second number on the kit.
-                track.player, other.player = known, None
-                self._tracks.remove(other)
-                return
-            if is_part_of(number, known.number) and (
-                overlap(track.box, other.box) > 0.3 or other.seen_t < frame.t
-            ):
-                return
-        track.player = Player(
-            t=track.first_t, frame=track.first_frame, number=number, team=who.team, name=who.name,
-            colour=who.colour, box=_inside(track.box), confidence=round(confidence, 3),
-        )  # fmt: skip
-        yield track.player
+        whole = whole_window(picture, self._settings.search_height_px)
+        images = {
+            window: picture.sample(window.width, window.height, window.area) for window in {whole, *windows}
+        }
+        self._tracker.move(t, images[whole], _pan(shot.motion))
+        if windows:
+            self._tracker.correct(self._finder.find_in((images[window], window.area) for window in windows))
+        known = {person.track: person for person in self._people}
+        self._people = [known.pop(track, None) or Person(track) for track in self._tracker.tracks]
+        for person in known.values():
+            yield from withdraw(person, t)
+        for person in self._people:
+            if person.track.may_be_swapped or (person.player and person.track.is_lost(t)):
+                person.track.may_be_swapped = False
+                person.votes.doubt()
+                yield from withdraw(person, t)
+
+    def _read(self, shot: ShotFrame, is_shedding: bool) -> Iterator[Said]:
+        frame, announcer = shot.frame, self._announcer
+        changed = []
+        for person in self._looks.choose(frame, self._people, is_shedding):
+            owner = look_at(person, self._people, frame, self._reader)
+            announcer.kits.see(person.wearer)
+            if owner:
+                changed.append(owner)
+                self._searches.learn(owner.number_box())
+        if frame.t - self._reviewed_t >= _REVIEW_S:
+            self._reviewed_t = frame.t
+            changed = [person for person in self._people if person.read_number and not person.track.misses]
+        for person in changed:
+            yield from announcer.consider(person, self._people, frame, shot.view == "outfield")
+
+    def _store_kits(self, frame: Frame) -> Iterator[LearnedKits]:
+        if frame.t - self._stored_t >= _STORE_KITS_S and any(person.player for person in self._people):
+            self._stored_t = frame.t
+            yield self._announcer.kits.learned()
+
+    def _warn_if_too_wide(self, shot: ShotFrame, passed_s: float) -> None:
+        if shot.view != "long" or any(person.player for person in self._people):
+            self._wide_s = min(self._wide_s, 0)
+        self._wide_s += passed_s
+        if self._wide_s > _HOPELESS_S:
+            log.warning(
+                "no shirt number has been legible in a minute of wide shots: "
+                "players must be about %d pixels high. Zoom in, or use a higher resolution",
+                2 * LEAST_BODY_PX,
+            )
+            self._wide_s = -math.inf
 
 
-def _may_be_cut_off(box: Box, number: str, frame: Frame) -> bool:
-    """A lone digit against the side of the picture may have a neighbour beyond it."""
-    room = 0.3 * box[3] * frame.picture.height / frame.picture.width
-    return len(number) == 1 and (box[0] < room or box[0] + box[2] > 1 - room)
-
-
-def _inside(box: Box) -> Box:
-    left, top, right, bottom = (
-        round(min(max(edge, 0), 1), 4) for edge in (box[0], box[1], box[0] + box[2], box[1] + box[3])
-    )
-    return left, top, round(right - left, 4), round(bottom - top, 4)
+def _pan(blocks: np.ndarray | None) -> tuple[float, float]:
+    """How far the picture has moved, by the middle one of its thumbnail's block matches."""
+    if blocks is None:
+        return 0.0, 0.0
+    dx, dy = np.sort(blocks[3:].reshape(2, -1))[:, blocks[0].size // 2].tolist()
+    return -dx / THUMBNAIL_SIZE[0], -dy / THUMBNAIL_SIZE[1]

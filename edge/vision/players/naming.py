@@ -1,18 +1,31 @@
-"""Decides whose number a number is, from the rosters and the shirt that it is on."""
+"""Decides whose number a number is, from the rosters and the kits seen in the match.
 
-from collections import deque
-from dataclasses import dataclass
+Each side gets log odds for a person's kit: from its colour words, from the numbers read on that kit,
+and from how well the other common kit fits the other side. So a word need only tell the teams apart.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from edge.match.rosters.roster import shirt_number
 from edge.match.rosters.teams import Team
-from edge.vision.kits import closeness, colour_of, palette
+from edge.vision.kits import colour_of_shirt, kit_evidence, likeness, palette
+from edge.vision.players.clusters import SAME_KIT, Wearers
 
-# Mean closeness of the cloth to a kit. Stripes of which one colour is listed reach about 0.35.
-_FITS, _FITS_WELL, _CLEARLY_NOT = 0.2, 0.5, 0.1
-_CLEAR_LEAD = 1.7
-_SHIRTS_REMEMBERED = 9
+_SURE = 0.88
+# Log odds, against a team's player, of a referee or a fan with a legible number; lower in a common kit.
+_STRANGER, _STRANGER_IN_COMMON_KIT = -2.3, -6.0
+# Of an opponent before any second kit is seen. A still never shows more, and is mostly of one's own team.
+_UNSEEN_OPPONENT, _UNSEEN_OPPONENT_IN_STILL = -1.0, -3.0
+_COMMON_PEOPLE = 4
+_SQUAD, _SMALLEST_SQUAD = 25, 6
+_UNLISTED, _TOLD = -3.0, 5.0
+# A word may be far off, so a poor fit says less than a good one.
+_POOR_FIT_SHARE = 0.7
+_UNKNOWN_KEEPER_KIT = 0.0
+_RIVAL_LIKENESS = 0.6
 
 
 @dataclass(frozen=True)
@@ -20,102 +33,111 @@ class Identity:
     team: str | None = None
     name: str | None = None
     colour: str | None = None
+    reason: str = field(default="", compare=False)
+    """Why there is no name."""
+    is_unsure: bool = field(default=False, compare=False)
+    """More of the match may settle it."""
 
 
-class _Wardrobe:
-    """What one team wears: the kits in its roster, and the shirts seen on numbers only it has."""
+class _Side:
+    """A team, or with none the opponents of the only team."""
 
-    def __init__(self, team: Team) -> None:
+    def __init__(self, team: Team | None) -> None:
         self.team = team
-        self.listed = [
-            (colours[0], palette(colours))
-            for kit, colours in team.kits.items()
-            if kit != "goalkeeper" and colours
-        ]
-        self._keeper = palette(team.kits.get("goalkeeper", ()))
-        self._seen: deque[np.ndarray] = deque(maxlen=_SHIRTS_REMEMBERED)
+        kits = {name: colours for name, colours in team.kits.items() if colours} if team else {}
+        keeper = kits.pop("goalkeeper", None)
+        self._keeper = kit_evidence(keeper) if keeper else None
+        self._kits = [(colours[0], kit_evidence(colours)) for colours in kits.values()]
+        self._members = {member.number: member for member in team.players} if team else {}
 
-    def keeps_goal(self, number: str) -> bool:
-        member = self.team.wearer(number)
-        return bool(member and (member.goalkeeper or number == "1"))
+    def fit(self, shirt: np.ndarray) -> float:
+        return _softened(max((float(shirt @ evidence) for _, evidence in self._kits), default=0.0))
 
-    def learn(self, shirt: np.ndarray) -> None:
-        # The darker and the lighter half, so that stripes are learned as two colours.
-        halves = np.array_split(shirt[shirt[:, 0].argsort()], 2)
-        self._seen.append(np.array([np.median(half, axis=0) for half in halves]))
+    def keeper_fit(self, shirt: np.ndarray, number: str) -> float:
+        member = self._members.get(number)
+        if not member or not (member.goalkeeper or number == "1"):
+            return -math.inf
+        return _UNKNOWN_KEEPER_KIT if self._keeper is None else _softened(float(shirt @ self._keeper))
 
-    def palettes(self) -> list[np.ndarray]:
-        return [colours for _, colours in self.listed] or list(self._seen)
+    def support(self, wearers: Wearers) -> float:
+        """What the numbers on a kit, and the operator, say for its being this side's."""
+        told = 0.0 if wearers.team is None else -_TOLD
+        if not self.team:
+            return told
+        listed = len(wearers.numbers & self._members.keys())
+        rarity = max(math.log(_SQUAD / max(len(self._members), _SMALLEST_SQUAD)), 0)
+        numbers = listed * rarity + (len(wearers.numbers) - listed) * _UNLISTED
+        # Some numbers are misread and few sheets are whole, so a long list must not outweigh all else.
+        numbers = numbers / math.sqrt(max(len(wearers.numbers) / 3, 1))
+        return numbers + (_TOLD if wearers.team == self.team.name else told)
 
-    def fit(self, shirt: np.ndarray, number: str) -> float | None:
-        """How well a shirt fits what this number's wearer would have on; None if that is unknown."""
-        fits = [float(closeness(shirt, colours).mean()) for colours in self.palettes()]
-        best = (max(fits) if self.listed else float(np.median(fits))) if fits else None
-        if not self.keeps_goal(number):
-            return best
-        if len(self._keeper):
-            return max(best or 0, float(closeness(shirt, self._keeper).mean()))
-        return best if best and best > _FITS_WELL else None
-
-    def colour(self, shirt: np.ndarray) -> str:
-        return (
-            max(self.listed, key=lambda kit: closeness(shirt, kit[1]).mean())[0]
-            if self.listed
-            else colour_of(shirt)
-        )
+    def identity(self, number: str, shirt: np.ndarray) -> Identity:
+        if not self.team:
+            return Identity(reason="in the opponents' kit")
+        best = max(self._kits, key=lambda kit: float(shirt @ kit[1]), default=None)
+        colour, member = best[0] if best else colour_of_shirt(shirt), self._members.get(number)
+        if not member:
+            return Identity(self.team.name or None, None, colour, "not on the team sheet")
+        return Identity(self.team.name or None, member.name, colour)
 
 
 class Namer:
-    def __init__(self, teams: tuple[Team, ...]) -> None:
-        self._wardrobes = [_Wardrobe(team) for team in teams]
+    def __init__(self, teams: Sequence[Team]) -> None:
+        self._sides = [_Side(team) for team in teams]
+        if len(teams) == 1:
+            self._sides.append(_Side(None))
+        self._numbers = {member.number for team in teams for member in team.players}
+        self.palettes = [palette(colours) for team in teams for colours in team.kits.values() if colours]
 
-    def is_listed(self, number: str) -> bool | None:
-        """None without a roster."""
-        return (
-            any(side.team.wearer(shirt_number(number) or "") for side in self._wardrobes)
-            if self._wardrobes
-            else None
-        )
+    def is_unlisted(self, number: str) -> bool:
+        """False without a roster."""
+        return bool(self._sides) and number not in self._numbers
 
-    def palettes(self) -> list[np.ndarray]:
-        return [colours for side in self._wardrobes for colours in side.palettes()]
+    def identify(
+        self, number: str, shirt: np.ndarray, kits: Sequence[Wearers], is_still: bool = False
+    ) -> Identity:
+        """`kits` are those of the match, commonest first."""
+        if not self._sides:
+            return Identity(reason="there is no team sheet")
+        alike = likeness(np.array([kit.shirt for kit in kits]), shirt).tolist() if kits else []
+        own = Wearers(shirt, 1, {number})
+        if max(alike, default=0) > SAME_KIT:
+            kit = kits[alike.index(max(alike))]
+            own = Wearers((shirt + kit.shirt) / 2, kit.people, kit.numbers | {number}, kit.team)
+        rival = next((kit for kit, value in zip(kits, alike, strict=True) if value < _RIVAL_LIKENESS), None)
+        odds = self._log_odds(own)
+        if rival:
+            odds += self._given_rival(rival)
+        elif not self._sides[-1].team:
+            odds[-2] += _UNSEEN_OPPONENT_IN_STILL if is_still else _UNSEEN_OPPONENT
+        if own.people < _COMMON_PEOPLE:
+            alone = Wearers(shirt, 1, {number}, own.team)
+            keepers = [side.keeper_fit(shirt, number) + side.support(alone) for side in self._sides]
+            odds[:-1] = np.maximum(odds[:-1], keepers)
+        chances = np.exp(odds - odds.max())
+        best = int(chances.argmax())
+        if best == len(self._sides):
+            return Identity(reason="the shirt fits neither kit", is_unsure=True)
+        if chances[best] < _SURE * chances.sum():
+            return Identity(reason="the kit does not tell which team", is_unsure=True)
+        return self._sides[best].identity(number, shirt)
 
-    def identify(self, number: str, shirt: np.ndarray) -> Identity:
-        number = shirt_number(number) or ""
-        fits = {side: side.fit(shirt, number) for side in self._wardrobes}
-        owners = [side for side in fits if side.team.wearer(number)]
-        side = self._by_kit(fits)
-        if side is None and len(owners) == 1:
-            fit, others = fits[owners[0]], [fit or 0 for other, fit in fits.items() if other is not owners[0]]
-            # A shirt of quite another colour is an opponent, a referee or a fan.
-            if (fit is None or fit > _CLEARLY_NOT) and max(others, default=0) < max(
-                _FITS, _CLEAR_LEAD * (fit or 0)
-            ):
-                side = owners[0]
-            if (
-                not owners[0].listed
-                and not owners[0].keeps_goal(number)
-                and max(others, default=0) < _FITS_WELL
-            ):
-                # One bad first sighting must not fix the kit for good.
-                owners[0].learn(shirt)
-                side = side if others else owners[0]
-        elif owners == [side] and side and not side.keeps_goal(number):
-            side.learn(shirt)
-        if side is None:
-            return Identity()
-        member = side.team.wearer(number)
-        return Identity(side.team.name or None, member.name if member else None, side.colour(shirt))
+    def _log_odds(self, kit: Wearers) -> np.ndarray:
+        """For each side, and last for a stranger."""
+        stranger = float(np.interp(kit.people, (1, _COMMON_PEOPLE), (_STRANGER, _STRANGER_IN_COMMON_KIT)))
+        return np.array([*(side.fit(kit.shirt) + side.support(kit) for side in self._sides), stranger])
 
-    @staticmethod
-    def _by_kit(fits: dict[_Wardrobe, float | None]) -> _Wardrobe | None:
-        ranked = sorted(fits, key=lambda side: -(fits[side] or 0))
-        if not ranked:
-            return None
-        best, rivals = fits[ranked[0]] or 0, [fits[side] for side in ranked[1:]]
-        needed = (
-            _FITS_WELL
-            if None in rivals
-            else max(_FITS, _CLEAR_LEAD * max((fit or 0 for fit in rivals), default=0))
-        )
-        return ranked[0] if best > needed else None
+    def _given_rival(self, rival: Wearers) -> np.ndarray:
+        """A side that another kit claims is less likely to wear this one."""
+        odds = self._log_odds(rival)
+        if not rival.numbers:
+            # With no number on it, it may well be the officials' or the crowd's.
+            odds[-1] -= _STRANGER
+        chances = np.exp(odds - odds.max())
+        claims = chances / chances.sum() * np.interp(rival.people, (0, _COMMON_PEOPLE), (0.8, 0.99))
+        free = np.log1p(-claims[:-1])
+        return np.append(free - free.max(), 0)
+
+
+def _softened(fit: float) -> float:
+    return fit if fit > 0 else fit * _POOR_FIT_SHARE

@@ -1,6 +1,5 @@
-"""Decides when to search for numbers and where, within a budget of work per media second."""
+"""Decides when to search for people and where, within a budget of work per media second."""
 
-import logging
 import math
 from collections.abc import Sequence
 
@@ -9,88 +8,60 @@ import numpy as np
 from edge.config import PlayerSettings
 from edge.events import Box
 from edge.media import ShotFrame
-from edge.vision.finder import SMALLEST_PX, Window
-from edge.vision.strategies import STRATEGIES, Full
+from edge.vision.finder import Window
+from edge.vision.strategies import STRATEGIES
 
-log = logging.getLogger(__name__)
-
-# A still has no later frame to fall back on, so it is searched in finer detail.
-STILL_HEIGHT_PX = 400
-# Searches saved up in wide shots are spent on every frame of the close shot that follows.
-_SAVED_S = 4.0
-# The view can be wrong, so other shots get a look now and then.
-_GLANCE_S = 0.8
-_HOPELESS_S = 60.0
+# Searches saved up are spent on the first frames of the next shot.
+_SAVED_S, _NEW_SHOT_S = 1.0, 0.3
+# With somebody this tall, as a share of the picture, half the size will do, at a quarter of the cost.
+_CLOSE = 0.55
+_CLOSE_COST = 1 / 3
+# The detector begins to miss people under this height.
+_SMALL_PX = 16
+_SLOWER_WHEN_EMPTY = 2
 
 
 class SearchPlan:
     def __init__(self, settings: PlayerSettings) -> None:
         self._settings = settings
-        self._close, self._wide = STRATEGIES[settings.strategy](), STRATEGIES[settings.wide_strategy]()
-        self._credit = settings.searches_per_s * _SAVED_S
-        self._t: float | None = None
-        self._last_tiles: list[Window] = []
-        self._close_t = self._hope_t = 0.0
-        self._searched_t = self._tiled_t = -math.inf
+        self._whole, self._wide = STRATEGIES[settings.strategy](), STRATEGIES[settings.wide_strategy]()
+        self._credit = 0.0
+        self._t = self._shot_t = self._wide_t = self._tiled_t = -math.inf
 
     def learn(self, box: Box) -> None:
-        self._hope_t = self._t or 0
-        self._close.learn(box)
+        """A number was read here."""
+        self._whole.learn(box)
         self._wide.learn(box)
 
-    def windows(self, shot: ShotFrame, undecided: bool, kits: Sequence[np.ndarray]) -> list[Window]:
-        """Where to look in this frame, if anywhere. `undecided` asks for another look at once."""
+    def windows(self, shot: ShotFrame, heights: Sequence[float], kits: Sequence[np.ndarray]) -> list[Window]:
+        """Where to search this frame, if anywhere, given the heights of the people being followed."""
         t, settings = shot.frame.t, self._settings
-        if shot.frame.is_still:
-            return list(Full().windows(shot, STILL_HEIGHT_PX, kits))
-        if self._t is None:
-            self._t = self._close_t = self._hope_t = t
-        self._credit = min(
-            self._credit + (t - self._t) * settings.searches_per_s, settings.searches_per_s * _SAVED_S
-        )
-        self._t = t
-        if shot.view == "graphic":
-            # Its numbers are scores, prices and temperatures, even one that was first seen a moment ago.
+        if shot.starts:
+            self._shot_t = t
+        if shot.starts or shot.view != "long":
+            self._wide_t = t
+        passed_s, self._t = min(t - self._t, _SAVED_S), t
+        rate = settings.searches_per_s if heights else settings.searches_per_s / _SLOWER_WHEN_EMPTY
+        self._credit = min(self._credit + passed_s * rate, 1.5)
+        is_close = max(heights) > _CLOSE if heights else shot.view == "closeup" and shot.starts
+        cost = _CLOSE_COST if is_close else 1
+        is_new = t - self._shot_t < _NEW_SHOT_S and self._credit > -settings.searches_per_s * _SAVED_S
+        if not settings.searches_per_s or (self._credit < cost and not is_new):
             return []
-        if (
-            shot.view == "long"
-            and t - self._close_t > settings.wide_after_s
-            and not (undecided and self._searched_t > self._tiled_t)
-        ):
-            if tiles := self._wide_windows(shot, undecided, kits):
-                return tiles
-        elif shot.view in ("closeup", "medium"):
-            self._close_t, self._hope_t = t, max(self._hope_t, t)
-        wanted = (
-            shot.view in ("closeup", "medium")
-            or undecided
-            or (shot.view in ("long", "outfield") and t - self._searched_t > _GLANCE_S)
-        )
-        if not wanted or self._credit < (0 if undecided else 1) or not settings.searches_per_s:
-            return []
-        self._credit -= 1
-        self._searched_t = t
-        return list(self._close.windows(shot, settings.search_height_px, kits))
+        self._credit = max(self._credit - cost, 0) if shot.starts else self._credit - cost
+        height_px = max(settings.search_height_px // 2, 96) if is_close else settings.search_height_px
+        return [*self._whole.windows(shot, height_px, kits), *self._tiles(shot, heights, kits)]
 
-    def _wide_windows(self, shot: ShotFrame, undecided: bool, kits: Sequence[np.ndarray]) -> list[Window]:
-        t, picture = shot.frame.t, shot.frame.picture
-        if t - self._hope_t > _HOPELESS_S:
-            log.warning(
-                "no shirt number has been legible in a minute of wide shots: "
-                "they must be about %d pixels high. Zoom in, or use a higher resolution",
-                2 * SMALLEST_PX,
-            )
-            self._hope_t = math.inf
-        # A JPEG must be decoded whole for one tile, so it gets fewer looks with more tiles in each.
-        tiles = 4 if picture.is_lazy else 1
-        if (t - self._tiled_t) * self._settings.wide_tiles_per_s < tiles * (1 + picture.is_lazy) / (
-            1 + undecided
-        ):
+    def _tiles(self, shot: ShotFrame, heights: Sequence[float], kits: Sequence[np.ndarray]) -> list[Window]:
+        """A closer search of a camera that stays so wide that its people are specks."""
+        t, settings = shot.frame.t, self._settings
+        is_small = not heights or sorted(heights)[len(heights) // 2] * settings.search_height_px < _SMALL_PX
+        has_detail = shot.frame.picture.height >= 3 * settings.search_height_px
+        if t - self._wide_t <= settings.wide_after_s or not is_small or not has_detail:
+            self._tiled_t = t
             return []
-        self._tiled_t = t
-        if not undecided or not self._last_tiles:
-            native_px = round(math.sqrt(picture.width * picture.height) * 3 / 4)
-            self._last_tiles = [
-                window for _ in range(tiles) for window in self._wide.windows(shot, max(native_px, 540), kits)
-            ]
-        return list(dict.fromkeys(self._last_tiles))
+        count = int(min(t - self._tiled_t, _SAVED_S) * settings.wide_tiles_per_s)
+        if count:
+            self._tiled_t = t
+        height_px = 2 * settings.search_height_px
+        return [window for _ in range(count) for window in self._wide.windows(shot, height_px, kits)]

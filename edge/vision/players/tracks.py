@@ -1,61 +1,172 @@
-"""The temporal filter: follows numbers within a shot and votes on what they say."""
+"""The temporal filter: follows people through a shot, by block matching between detections."""
 
-import math
-from collections import Counter
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 
-from edge.events import Box, Player
+import numpy as np
 
-# How many of its own heights a number may move between searches, and in each second more.
-_REACH, _REACH_PER_S = 1.0, 5.0
-_FADE = 0.8
-# Consecutive frames err alike, so a second reading is worth less than the first.
-_REPEAT_WORTH = 0.7
+from edge.events import Box
+from edge.kernels.follow import follow
+from edge.vision.finder import Found, ious, shared_areas
+from edge.vision.players.people import CLEAR_SCORE
 
-
-def is_part_of(digit: str, number: str) -> bool:
-    return len(digit) == 1 and len(number) == 2 and digit in number
+MOST_TRACKS = 40
+LOST_S = 0.7
+"""A track that no search has found for this long is lost. It may be found again until it is forgotten."""
+_FORGOTTEN_S = 1.6
+_LEAST_AFFINITY = 0.17
+# A rival this nearly as good a match may be the true one.
+_RIVAL_SHARE = 0.7
+# Between two tints, in levels. Shade changes luma far more than chroma.
+_TINT_TOLERANCES = np.array([60, 24, 24], np.float32)
+_TINT_POINTS = np.array([(x, y) for x in (0.38, 0.5, 0.62) for y in (0.25, 0.33, 0.41)])
+_GROUND_POINTS = np.array([(-0.4, 0.95), (1.4, 0.95), (0.5, 1.12)])
+_DETECTION_SHARE = 0.75
 
 
 @dataclass(eq=False)
 class Track:
     box: Box
-    first_t: float
-    first_frame: int
+    tint: np.ndarray
+    """The mean YCrCb of the torso."""
+    score: float
     seen_t: float
-    read_t: float = -math.inf
-    best_score: float = 0.0
-    votes: dict[str, float] = field(default_factory=dict)
-    """For each number, minus the log of the chance that all of its readings were wrong."""
-    sightings: Counter[str] = field(default_factory=Counter)
-    best: dict[str, float] = field(default_factory=dict)
-    player: Player | None = None
+    sightings: int = 1
+    misses: int = 0
+    velocity: tuple[float, float] | None = None
+    is_on_pitch: bool = False
+    """It stands on the ground that most people in the picture stand on."""
+    may_be_swapped: bool = False
+    """Set when it may have passed to somebody else; whoever acts on that clears it."""
 
-    def distance(self, box: Box, t: float, aspect: float) -> float:
-        """Under 1 where `box` could be this number at time `t`."""
-        x, y, w, h = self.box
-        moved = math.hypot((box[0] + box[2] / 2 - x - w / 2) * aspect, box[1] + box[3] / 2 - y - h / 2)
-        reach = max(h, box[3]) * (_REACH + _REACH_PER_S * min(t - self.seen_t, 0.5))
-        return moved / reach + abs(math.log(box[3] / h)) / 1.5
+    def is_lost(self, t: float) -> bool:
+        return self.misses > 1 and t - self.seen_t > LOST_S
 
-    def vote(self, number: str, confidence: float) -> None:
-        for other in self.votes:
-            if other != number and not is_part_of(number, other):
-                self.votes[other] *= _FADE
-        worth = _REPEAT_WORTH if self.sightings[number] else 1
-        self.votes[number] = self.votes.get(number, 0) - worth * math.log1p(-min(confidence, 0.999))
-        self.sightings[number] += 1
-        self.best[number] = max(self.best.get(number, 0), confidence)
 
-    def verdict(self) -> tuple[str, float]:
-        """The leading number, and how sure it is given its rivals: never more than its best reading."""
-        # A player turning shows one digit of two, so the whole number outranks its part.
-        whole = {
-            n: vote
-            for n, vote in self.votes.items()
-            if not any(is_part_of(n, other) and rival > 0.7 for other, rival in self.votes.items())
-        }
-        number = max(whole, key=whole.__getitem__, default="")
-        against = sum(vote for other, vote in whole.items() if other != number)
-        sureness = -math.expm1(-max(whole.get(number, 0) - against, 0))
-        return number, min(sureness, self.best.get(number, 0))
+class Tracker:
+    def __init__(self) -> None:
+        self.tracks: list[Track] = []
+        self._before: tuple[float, np.ndarray] | None = None
+
+    def move(self, t: float, image: np.ndarray, pan: tuple[float, float]) -> None:
+        """Bring the tracks to a new YCrCb picture. `pan` is a rough shift of it, as fractions."""
+        before, self._before = self._before, (t, image)
+        if not before or before[1].shape != image.shape:
+            self.tracks = []
+        if not before or not self.tracks or t <= before[0]:
+            return
+        passed_s, size = t - before[0], np.array(image.shape[1::-1])
+        known = [track.velocity for track in self.tracks if track.velocity]
+        usual = np.divide(pan, passed_s)
+        if len(known) > 2:
+            usual = np.sort(known, axis=0)[len(known) // 2]
+        velocities = np.array([track.velocity or usual for track in self.tracks])
+        boxes = np.array([track.box for track in self.tracks])
+        cores = np.hstack(
+            [(boxes[:, :2] + boxes[:, 2:] * (0.15, 0.05)) * size, boxes[:, 2:] * (0.7, 0.65) * size]
+        )
+        shifts = follow(before[1], image, cores, velocities * passed_s * size) / size
+        # Behind somebody, the block that is matched is that other person's: keep going as before.
+        guesses, is_crowded = velocities * passed_s, _is_crowded(boxes)
+        shifts[is_crowded] += 0.85 * (guesses - shifts)[is_crowded]
+        boxes[:, :2] += shifts
+        velocities += 0.6 * (shifts / passed_s - velocities)
+        for track, (x, y, w, h), (dx, dy) in zip(
+            self.tracks, boxes.tolist(), velocities.tolist(), strict=True
+        ):
+            track.box, track.velocity = (x, y, w, h), (dx, dy)
+        self.tracks = [track for track in self.tracks if _shows(track.box)]
+
+    def correct(self, people: Sequence[Found]) -> None:
+        """Take in what a search found in the picture that the tracks were last moved to."""
+        assert self._before
+        t, image = self._before
+        for track in self.tracks:
+            track.misses += 1
+        if people:
+            self._match(t, image, people)
+        self.tracks = [track for track in self.tracks if not _is_forgotten(track, t)]
+
+    def _match(self, t: float, image: np.ndarray, people: Sequence[Found]) -> None:
+        boxes = np.array([person.box for person in people])
+        tints, on_pitch = _colours_at(image, boxes, _TINT_POINTS), _stand_together(image, boxes)
+        taken = set()
+        for track, index in self._pairs(t, boxes, tints, image.shape[0] / image.shape[1]):
+            taken.add(index)
+            person = people[index]
+            share = _DETECTION_SHARE if person.score >= CLEAR_SCORE else _DETECTION_SHARE / 2
+            x, y, w, h = (old + share * (new - old) for old, new in zip(track.box, person.box, strict=True))
+            track.box, track.tint = (x, y, w, h), track.tint + 0.3 * (tints[index] - track.tint)
+            track.score += 0.4 * (person.score - track.score)
+            track.seen_t, track.sightings, track.misses = t, track.sightings + 1, 0
+            track.is_on_pitch = on_pitch[index]
+        for index, person in enumerate(people):
+            if index not in taken and person.score >= CLEAR_SCORE and len(self.tracks) < MOST_TRACKS:
+                self.tracks.append(
+                    Track(person.box, tints[index], person.score, t, is_on_pitch=on_pitch[index])
+                )
+
+    def _pairs(
+        self, t: float, boxes: np.ndarray, tints: np.ndarray, tallness: float
+    ) -> list[tuple[Track, int]]:
+        """Each track with its detection, likeliest first. Tracks that had a close rival are marked."""
+        if not self.tracks:
+            return []
+        own = np.array([track.box for track in self.tracks])
+        unlike = ((np.array([track.tint for track in self.tracks])[:, None] - tints) / _TINT_TOLERANCES) ** 2
+        affinity = ious(_widened(own, tallness), _widened(boxes, tallness)) * (
+            0.15 + 0.85 * np.exp(-unlike.sum(2))
+        )
+        affinity *= np.array([0.8 ** (track.misses - 1) for track in self.tracks])[:, None]
+        rows, columns = np.nonzero(affinity > _LEAST_AFFINITY)
+        ranked = sorted(zip(affinity[rows, columns].tolist(), rows.tolist(), columns.tolist(), strict=True))[
+            ::-1
+        ]
+        chosen: dict[int, tuple[int, float]] = {}
+        owners: dict[int, int] = {}
+        for value, row, column in ranked:
+            if row not in chosen and column not in owners:
+                chosen[row], owners[column] = (column, value), row
+        for value, row, column in ranked:
+            rival = owners.get(column, row)
+            if rival == row:
+                continue
+            # What the two tracks would be worth with their detections exchanged.
+            own_column, own_value = chosen.get(row, (None, 0.0))
+            swapped = value + (0 if own_column is None else affinity[rival, own_column])
+            if swapped > _RIVAL_SHARE * (chosen[rival][1] + own_value) and self.tracks[row].sightings > 1:
+                self.tracks[row].may_be_swapped = self.tracks[rival].may_be_swapped = True
+        return [(self.tracks[row], column) for row, (column, _) in chosen.items()]
+
+
+def _is_forgotten(track: Track, t: float) -> bool:
+    return track.misses > track.sightings or (track.is_lost(t) and t - track.seen_t > _FORGOTTEN_S)
+
+
+def _is_crowded(boxes: np.ndarray) -> np.ndarray:
+    areas = boxes[:, 2] * boxes[:, 3]
+    return np.asarray(shared_areas(boxes, boxes).sum(1) > 1.3 * areas)
+
+
+def _shows(box: Box) -> bool:
+    x, y, w, h = box
+    return 0 < x + 0.5 * w < 1 and 0 < y + 0.5 * h < 1
+
+
+def _widened(boxes: np.ndarray, tallness: float) -> np.ndarray:
+    """People move sideways by more than their narrow boxes allow for."""
+    return np.asarray(boxes + boxes[:, 3:] * (-0.1 * tallness, 0, 0.2 * tallness, 0))
+
+
+def _colours_at(image: np.ndarray, boxes: np.ndarray, points: np.ndarray) -> np.ndarray:
+    """For each box, the mean colour at some points, given as fractions of it."""
+    size = np.array(image.shape[1::-1])
+    at = ((boxes[:, None, :2] + boxes[:, None, 2:] * points) * size).astype(np.intp)
+    at = np.minimum(np.maximum(at, 0), size - 1)
+    return np.asarray(image[at[..., 1], at[..., 0]].sum(1, dtype=np.float32) / len(points))
+
+
+def _stand_together(image: np.ndarray, boxes: np.ndarray) -> list[bool]:
+    grounds = _colours_at(image, boxes, _GROUND_POINTS)
+    unlike = ((grounds - np.sort(grounds, axis=0)[len(grounds) // 2]) / _TINT_TOLERANCES) ** 2
+    return list((unlike.sum(1) < 0.4).tolist())

@@ -8,9 +8,11 @@ from pathlib import Path
 import numpy as np
 
 from edge.events import Box, Sport
-from edge.inference import Svm, load_arrays
+from edge.inference import Network, Svm, load_arrays
 from edge.media import Analyzer, Setup, ShotFrame
+from edge.vision.finder import Finder
 from edge.vision.shots.descriptors import FEATURES, describe
+from edge.vision.strategies import Full
 
 _INTERVAL_S = 0.9
 _SHOT_RATE_S = 20.0
@@ -20,6 +22,8 @@ _LOOKS_FOR_VERDICT = 4
 _LEAD = 0.15
 # Adverts and crowds show no sport, so `other` must fill nearly the whole window to take over.
 _OTHER_SHARE = 0.9
+# Trained sport models expect faces as they are found at these sizes.
+_FACE_SEARCH_PX, _STILL_FACE_SEARCH_PX = 270, 400
 
 
 @dataclass
@@ -29,28 +33,43 @@ class Described:
     shows_play: bool
 
 
+def load_face_finder(folder: Path) -> Finder:
+    return Finder(Network(folder / "finder.tflite"), ("number", "face"), (0.9999, 0.5))
+
+
+def faces_in(finder: Finder, shot: ShotFrame) -> list[Box]:
+    """In video, wide shots and graphics are not searched: they have no face large enough."""
+    is_still = shot.frame.is_still
+    if not is_still and shot.view in ("long", "graphic"):
+        return []
+    windows = Full().windows(shot, _STILL_FACE_SEARCH_PX if is_still else _FACE_SEARCH_PX, ())
+    return [found.box for found in finder.find(shot.frame.picture, windows) if found.label == "face"]
+
+
 class Describer(Analyzer):
     """Describes about one frame a second, among those that the shot model has looked at."""
 
     takes = (ShotFrame,)
     gives = (Described,)
 
-    def __init__(self) -> None:
+    @classmethod
+    def create(cls, setup: Setup) -> "Describer":
+        return cls(setup.model(load_face_finder))
+
+    def __init__(self, finder: Finder) -> None:
+        self._finder = finder
         self._starts: deque[float] = deque(maxlen=200)
-        self._faces: list[Box] = []
         self._last_t = float("-inf")
 
     def push(self, shot: ShotFrame) -> Iterator[Described]:
         t = shot.frame.t
         if shot.starts:
             self._starts.append(t)
-            self._faces = []
-        if shot.faces is not None:
-            self._faces = shot.faces
         if shot.embedding is not None and t - self._last_t >= _INTERVAL_S:
             self._last_t = t
             rate = sum(start > t - _SHOT_RATE_S for start in self._starts) / _SHOT_RATE_S
-            yield Described(t, describe(shot, self._faces, rate), shot.view not in ("graphic", "outfield"))
+            features = describe(shot, faces_in(self._finder, shot), rate)
+            yield Described(t, features, shot.view not in ("graphic", "outfield"))
 
 
 def load_sport_model(path: Path) -> Svm:

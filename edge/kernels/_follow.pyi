@@ -1,0 +1,3 @@
+from numpy import ndarray
+
+def follow(before: ndarray, after: ndarray, boxes: ndarray, shifts: ndarray, step_cost: int) -> None: ...

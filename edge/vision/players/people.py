@@ -1,0 +1,27 @@
+"""The people detector."""
+
+from pathlib import Path
+
+from edge.events import Box
+from edge.inference import Network
+from edge.media import Picture
+from edge.vision.finder import Finder, group_apart, inside
+from edge.vision.strategies import whole_window
+
+FAINT_SCORE, CLEAR_SCORE = 0.2, 0.38
+"""A faint person is enough to keep a track; a new one needs a clear one."""
+_PER_CELL = 4
+# A still has no later frame to fall back on, so it is searched at two sizes.
+_STILL_HEIGHTS_PX = (400, 180)
+_STILL_SCORE = 0.27
+
+
+def load_people_finder(folder: Path) -> Finder:
+    network = Network(folder / "people.tflite")
+    return Finder(network, ["person"] * _PER_CELL, [FAINT_SCORE] * _PER_CELL, group_apart)
+
+
+def bodies_in_still(finder: Finder, picture: Picture) -> list[Box]:
+    found = finder.find(picture, [whole_window(picture, height_px) for height_px in _STILL_HEIGHTS_PX])
+    bodies = [inside(person.box) for person in found if person.score >= _STILL_SCORE]
+    return [body for body in bodies if body[2] and body[3]]
