@@ -7,7 +7,7 @@ import numpy as np
 
 _RGB_TO_YCRCB = np.array([[0.299, 0.587, 0.114], [0.5, -0.4187, -0.0813], [-0.1687, -0.3313, 0.5]])
 # Shade and floodlight change lightness most and saturation next; hue hardly moves.
-_LIGHTNESS_TOLERANCE, _SATURATION_TOLERANCE, _HUE_TOLERANCE = 0.32, 0.27, 0.62
+_LIGHTNESS_TOLERANCE, _SATURATION_TOLERANCE, _HUE_TOLERANCE = 0.32, 0.27, 0.56
 # Numbers, skin and grass fit no kit; a shirt picked at random fits one about this well.
 _STRAY_FIT, _USUAL_FIT, _EVIDENCE_WEIGHT = 0.03, 0.12, 5.0
 _BLURRED_SHARE = 0.7

@@ -65,7 +65,8 @@ class _Side:
         if not self.team:
             return told
         listed = len(wearers.numbers & self._members.keys())
-        rarity = max(math.log(_SQUAD / max(len(self._members), _SMALLEST_SQUAD)), 0)
+        # That a number is on a short list says something, but less than any colour word does.
+        rarity = 0 if self._kits else max(math.log(_SQUAD / max(len(self._members), _SMALLEST_SQUAD)), 0)
         numbers = listed * rarity + (len(wearers.numbers) - listed) * _UNLISTED
         # Some numbers are misread and few sheets are whole, so a long list must not outweigh all else.
         numbers = numbers / math.sqrt(max(len(wearers.numbers) / 3, 1))

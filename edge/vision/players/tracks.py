@@ -22,6 +22,9 @@ _TINT_TOLERANCES = np.array([60, 24, 24], np.float32)
 _TINT_POINTS = np.array([(x, y) for x in (0.38, 0.5, 0.62) for y in (0.25, 0.33, 0.41)])
 _GROUND_POINTS = np.array([(-0.4, 0.95), (1.4, 0.95), (0.5, 1.12)])
 _DETECTION_SHARE = 0.75
+# What is left of a match when the tints are quite unlike; more where somebody may be standing in front.
+_TINT_FLOOR, _CROWDED_TINT_FLOOR = 0.15, 0.35
+_CROWDED_SWERVE = 0.04
 
 
 @dataclass(eq=False)
@@ -66,11 +69,13 @@ class Tracker:
             [(boxes[:, :2] + boxes[:, 2:] * (0.15, 0.05)) * size, boxes[:, 2:] * (0.7, 0.65) * size]
         )
         shifts = follow(before[1], image, cores, velocities * passed_s * size) / size
-        # Behind somebody, the block that is matched is that other person's: keep going as before.
-        guesses, is_crowded = velocities * passed_s, _is_crowded(boxes)
-        shifts[is_crowded] += 0.85 * (guesses - shifts)[is_crowded]
+        # Behind somebody, the block that is matched is that other person's: keep going much as before.
+        guesses = velocities * passed_s
+        is_crowded = _is_crowded(boxes) | _is_crowded(boxes + np.hstack([guesses, 0 * guesses]))
+        swerve = boxes[:, 2:] * np.where(is_crowded, _CROWDED_SWERVE, np.inf)[:, None]
+        shifts = shifts.clip(guesses - swerve, guesses + swerve)
         boxes[:, :2] += shifts
-        velocities += 0.6 * (shifts / passed_s - velocities)
+        velocities += np.where(is_crowded, 0.2, 0.6)[:, None] * (shifts / passed_s - velocities)
         for track, (x, y, w, h), (dx, dy) in zip(
             self.tracks, boxes.tolist(), velocities.tolist(), strict=True
         ):
@@ -90,13 +95,16 @@ class Tracker:
     def _match(self, t: float, image: np.ndarray, people: Sequence[Found]) -> None:
         boxes = np.array([person.box for person in people])
         tints, on_pitch = _colours_at(image, boxes, _TINT_POINTS), _stand_together(image, boxes)
-        taken = set()
+        taken, tint_shares = set(), np.where(_is_crowded(boxes), 0.1, 0.3)
         for track, index in self._pairs(t, boxes, tints, image.shape[0] / image.shape[1]):
             taken.add(index)
             person = people[index]
             share = _DETECTION_SHARE if person.score >= CLEAR_SCORE else _DETECTION_SHARE / 2
             x, y, w, h = (old + share * (new - old) for old, new in zip(track.box, person.box, strict=True))
-            track.box, track.tint = (x, y, w, h), track.tint + 0.3 * (tints[index] - track.tint)
+            track.box, track.tint = (
+                (x, y, w, h),
+                track.tint + tint_shares[index] * (tints[index] - track.tint),
+            )
             track.score += 0.4 * (person.score - track.score)
             track.seen_t, track.sightings, track.misses = t, track.sightings + 1, 0
             track.is_on_pitch = on_pitch[index]
@@ -114,9 +122,9 @@ class Tracker:
             return []
         own = np.array([track.box for track in self.tracks])
         unlike = ((np.array([track.tint for track in self.tracks])[:, None] - tints) / _TINT_TOLERANCES) ** 2
-        affinity = ious(_widened(own, tallness), _widened(boxes, tallness)) * (
-            0.15 + 0.85 * np.exp(-unlike.sum(2))
-        )
+        floors = np.where(_is_crowded(own), _CROWDED_TINT_FLOOR, _TINT_FLOOR)[:, None]
+        affinity = ious(_widened(own, tallness), _widened(boxes, tallness))
+        affinity *= floors + (1 - floors) * np.exp(-unlike.sum(2))
         affinity *= np.array([0.8 ** (track.misses - 1) for track in self.tracks])[:, None]
         rows, columns = np.nonzero(affinity > _LEAST_AFFINITY)
         ranked = sorted(zip(affinity[rows, columns].tolist(), rows.tolist(), columns.tolist(), strict=True))[
@@ -145,7 +153,7 @@ def _is_forgotten(track: Track, t: float) -> bool:
 
 def _is_crowded(boxes: np.ndarray) -> np.ndarray:
     areas = boxes[:, 2] * boxes[:, 3]
-    return np.asarray(shared_areas(boxes, boxes).sum(1) > 1.3 * areas)
+    return np.asarray(shared_areas(boxes, boxes).sum(1) > 1.2 * areas)
 
 
 def _shows(box: Box) -> bool:
