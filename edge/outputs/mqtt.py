@@ -218,7 +218,9 @@ class Mqtt(Worker, Output):
         for name in filter(inbound.get, inbound):
             client.subscribe(self._prefix + name)
         if settings.mqtt.home_assistant:
-            for topic, config in home_assistant.announcements(settings.device_name, self._prefix):
+            for topic, config in home_assistant.announcements(
+                settings.device_name, self._prefix, settings.mqtt.commands
+            ):
                 client.publish(topic, config, 1, retain=True)
         client.publish(f"{self._prefix}available", "online", 1, retain=True)
 
