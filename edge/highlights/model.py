@@ -35,7 +35,7 @@ class Scorer:
         arrays = load_arrays(path, FEATURES)
         self.reads_chat, self.hears_sound = (kind in arrays["inputs"] for kind in ("chat", "sound"))
         self._whole = not live and "backward" in arrays
-        self.delay_s = 0 if self._whole else int(arrays["delay_s"])
+        self._delay_s = 0 if self._whole else int(arrays["delay_s"])
         names = ("forward", "backward") if self._whole else ("live",)
         self._towers = [_Tower(arrays[name], int(arrays["state_size"])) for name in names]
         if self.reads_chat:
@@ -57,7 +57,7 @@ class Scorer:
 
     def flush(self) -> Iterator[float]:
         if not self._whole:
-            yield from self._live([0 * row for row in self._rows] * self.delay_s)
+            yield from self._live([0 * row for row in self._rows] * self._delay_s)
             return
         forward, backward = self._towers
         later = [backward.step(row) for row in reversed(self._rows)]
@@ -67,7 +67,7 @@ class Scorer:
         for row in rows:
             logit = self._towers[0].step(row)
             self._steps += 1
-            if self._steps > self.delay_s:
+            if self._steps > self._delay_s:
                 yield _sigmoid(logit)
 
     def _embed(self, tokens: np.ndarray) -> np.ndarray:

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from edge.events import Correction, Person, Player, PlayerLeft, Retract
 
 SIGHTINGS = (Player, PlayerLeft, Retract, Correction)
-# Longer than the longest highlight and its latest decision.
-_KEPT_S = 150
+# More than the longest match has, since chat may tell of a highlight only at the end of a file.
+_MOST_KEPT = 10_000
 
 
 @dataclass
@@ -24,7 +24,8 @@ class Appearances:
     def add(self, event: object) -> None:
         match event:
             case Player():
-                self._seen = {key: one for key, one in self._seen.items() if one.end_t > event.t - _KEPT_S}
+                if len(self._seen) == _MOST_KEPT:
+                    del self._seen[next(iter(self._seen))]
                 person = Person(event.name, event.team, event.number) if event.name else None
                 self._seen[event.id] = _Appearance(person, event.t)
             case PlayerLeft() if event.target in self._seen:

@@ -5,15 +5,14 @@ from collections import deque
 from collections.abc import Iterator
 from statistics import fmean
 
-from edge.events import Goal, Replay, ReplayStart, View
+from edge.events import Goal
 from edge.match.appearances import SIGHTINGS, Appearances
+from edge.match.play import SHOTS, WIDE_AFTER_S, RunOfPlay
 from edge.match.score import Rise
 from edge.media import Analyzer, Setup, SoundSummary
 
 # How long a thumb or a graphics operator takes, where nothing tells more.
 _USUAL_LAG_S = 3.0
-# A director stays wide about this long after the ball has gone in.
-_WIDE_AFTER_S = 2.0
 # A board may go on showing the old score through a celebration, but no longer.
 _LONGEST_LAG_S = 20.0
 # A board that was away for longer than this has missed more than a celebration and its replays.
@@ -22,7 +21,7 @@ _ROAR_DB, _ROAR_WITHIN_S = 4.0, 4.0
 
 
 class GoalAnalyzer(Analyzer):
-    takes = (Rise, View, ReplayStart, Replay, SoundSummary, *SIGHTINGS)
+    takes = (Rise, SoundSummary, *SHOTS, *SIGHTINGS)
     gives = (Goal,)
 
     @classmethod
@@ -31,35 +30,19 @@ class GoalAnalyzer(Analyzer):
 
     def __init__(self, start_s: float = 0) -> None:
         self._appearances = Appearances()
-        self._wide_since_t: float | None = None
-        self._wide_ends_t: deque[float] = deque(maxlen=30)
+        self._play = RunOfPlay()
         self._levels_db: deque[tuple[int, float]] = deque(maxlen=150)
-        self._is_replay = False
         self._earliest_t = start_s
 
     def push(self, item: object) -> Iterator[Goal]:
         match item:
             case Rise():
                 yield self._goal(item)
-            case View(view="long"):
-                if self._wide_since_t is None and not self._is_replay:
-                    self._wide_since_t = item.t
-            case View():
-                self._leave_wide(item.t)
-            case ReplayStart():
-                self._leave_wide(item.t)
-                self._is_replay = True
-            case Replay():
-                self._is_replay = False
             case SoundSummary():
                 self._levels_db.append((item.t, item.level_db))
             case _:
+                self._play.add(item)
                 self._appearances.add(item)
-
-    def _leave_wide(self, t: float) -> None:
-        if self._wide_since_t is not None and t - self._wide_since_t > _WIDE_AFTER_S:
-            self._wide_ends_t.append(t)
-        self._wide_since_t = None
 
     def _goal(self, rise: Rise) -> Goal:
         score = rise.score
@@ -86,13 +69,12 @@ class GoalAnalyzer(Analyzer):
         guess_t = shown_t - _USUAL_LAG_S
         if rise.unchanged_t is not None:
             unchanged_t = max(rise.unchanged_t, shown_t - _LONGEST_ABSENCE_S)
-            has_stayed_wide = self._wide_since_t is not None and self._wide_since_t < min(
-                unchanged_t, guess_t
-            )
-            ends = [t for t in self._wide_ends_t if unchanged_t - _LONGEST_LAG_S < t <= shown_t]
+            wide_since_t = self._play.wide_since_t
+            has_stayed_wide = wide_since_t is not None and wide_since_t < min(unchanged_t, guess_t)
+            ends = [stoppage.t for stoppage in self._play.stoppages(unchanged_t - _LONGEST_LAG_S, shown_t)]
             if ends and not has_stayed_wide:
                 in_time = [t for t in ends if t <= unchanged_t + _USUAL_LAG_S]
-                guess_t = (in_time[-1] if in_time else ends[0]) - _WIDE_AFTER_S
+                guess_t = (in_time[-1] if in_time else ends[0]) - WIDE_AFTER_S
         return self._roar_near(guess_t) or guess_t
 
     def _roar_near(self, t: float) -> float | None:

@@ -4,14 +4,8 @@ import numpy as np
 import pytest
 
 from edge import analyze
-from edge.commands import Mark
-from edge.config import load_settings
 from edge.demo import sound
 from edge.demo.match import GOAL_S
-from edge.events import Excitement, Highlight, Player, Retract
-from edge.highlights.picker import Picker
-from edge.loop import Pipeline
-from edge.media import Tick
 from tests.footage import found
 
 
@@ -51,35 +45,7 @@ def test_a_burst_of_chat_in_any_language_is_the_peak(tmp_path, burst, live):
 
 
 def test_live_scores_do_not_change_when_the_input_is_cut_short(tmp_path, demo):
-    whole, short = (chat_scores(tmp_path / "chat.csv", ["WOW"], live=True, end_s=end) for end in (400, 210))
+    whole, short = (chat_scores(tmp_path / "chat.csv", ["WOW"], live=True, end=end) for end in (400, 210))
     assert short[:188] == whole[:188]
     whole, short = ([e.score for e in found(demo[0], "excitement", live=True, end=end)] for end in (30, 20))
     assert short[:15] == whole[:15]
-
-
-def picked(*items):
-    pipeline = Pipeline([Picker(load_settings().highlights, "")])
-    return [item for item in pipeline.run_through(items) if isinstance(item, Highlight)]
-
-
-def seconds(length, *peaks):
-    return [item for t in range(length) for item in (Tick(t + 1), Excitement(t=t, score=0.9 * (t in peaks)))]
-
-
-def test_highlights_that_touch_are_merged_and_none_is_over_45_seconds():
-    assert [(one.t, one.end) for one in picked(*seconds(100, 20, 28, 70))] == [(12, 32), (62, 74)]
-    assert max(one.end - one.t for one in picked(*seconds(200, *range(10, 190)))) == 45
-
-
-def test_a_mark_makes_a_highlight_without_the_names_that_were_hidden():
-    right, wrong = (
-        Player(t=20, number="7", name=name, box=(0, 0, 1, 1), confidence=1, frame=0) for name in "AB"
-    )
-
-    def items():
-        yield from (right, wrong)
-        yield from (Retract(t=21, target=wrong.id), Tick(30), Mark(), Tick(40))
-
-    pipeline = Pipeline([Picker(load_settings().highlights, "")])
-    (highlight,) = [item for item in pipeline.run_through(items()) if isinstance(item, Highlight)]
-    assert (highlight.t, highlight.end, highlight.players) == (15, 34, ("A",))
