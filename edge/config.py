@@ -11,8 +11,9 @@ import msgspec
 import yaml
 from msgspec import Meta, Struct
 
-from edge.errors import InputError, nearest
-from edge.files import MODELS, SHIPPED, as_text, read_limited
+from edge.errors import InputError
+from edge.files import MODELS, SHIPPED, read_limited
+from edge.text import as_text, did_you_mean
 
 Share = Annotated[float, Meta(ge=0, le=1)]
 Rate = Annotated[float, Meta(ge=0, le=120)]
@@ -208,9 +209,12 @@ def load_settings(
     given |= {key: value for key, value in (changes or {}).items() if value is not None}
     for key, value in given.items():
         if key not in values:
-            raise InputError(f"unknown setting '{key}'. Did you mean '{nearest(key, values)}'?")
+            raise InputError(
+                f"unknown setting '{key}'.{did_you_mean(key, values) or ' docs/settings.md lists them all'}"
+            )
         if key in _CHOICES and value not in (choices := _CHOICES[key]):
-            raise InputError(f"{key} cannot be '{value}'. Did you mean '{nearest(str(value), choices)}'?")
+            hint = did_you_mean(str(value), choices) or f" Choose from {', '.join(choices)}"
+            raise InputError(f"{key} cannot be '{value}'.{hint}")
         values[key] = (
             _TRUTH.get(value.lower(), value) if isinstance(value, str) and values[key] in _TRUTH else value
         )

@@ -9,7 +9,8 @@ from typing import Any, Literal, get_args
 import msgspec
 from msgspec import UNSET, UnsetType
 
-from edge.errors import InputError, nearest
+from edge.errors import InputError
+from edge.text import did_you_mean
 
 Box = tuple[float, float, float, float]
 """x, y, width and height, as fractions of the upright picture."""
@@ -304,5 +305,6 @@ def event_types(names: Iterable[str] | str | None) -> frozenset[str]:
     names = names.split(",") if isinstance(names, str) else names or known.keys() - {"position"}
     chosen = frozenset(filter(None, (name.strip().lower() for name in names)))
     for name in chosen - known.keys():
-        raise InputError(f"there is no event type '{name}'. Did you mean '{nearest(name, known)}'?")
+        hint = did_you_mean(name, known) or f" Choose from {', '.join(known)}"
+        raise InputError(f"there is no event type '{name}'.{hint}")
     return chosen

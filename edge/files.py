@@ -25,15 +25,6 @@ def read_limited(path: Path, what: str, limit_mb: int) -> bytes:
     return data
 
 
-def as_text(data: bytes, name: str) -> str:
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        raise InputError(
-            f"{name} is not UTF-8 text. Save it again as UTF-8 (in Excel: 'CSV UTF-8')"
-        ) from None
-
-
 def refuse_overwrite(target: Path, inputs: Iterable[Path | str], *, may_replace: bool = True) -> None:
     """An input is never written over, under any of its names; another file only if `may_replace`."""
     if not target.exists():

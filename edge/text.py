@@ -126,7 +126,7 @@ class Table:
     rows: Iterator[tuple[int, list[str]]]
     """The filled rows under the header, each with its line number."""
     header: list[str]
-    """In lower case, with only letters and digits."""
+    """As `column_name` gives them."""
     delimiter: str
 
     def column(self, names: Sequence[str]) -> int | None:
@@ -142,7 +142,7 @@ def find_table(lines: Iterable[str], names: Sequence[str]) -> Table | None:
         (number, row, delimiter)
         for delimiter in DELIMITERS
         for number, row in split_rows(top, delimiter)
-        if any(_column_name(cell) in names for cell in row)
+        if any(column_name(cell) in names for cell in row)
     ]
     if not headers:
         return None
@@ -152,10 +152,11 @@ def find_table(lines: Iterable[str], names: Sequence[str]) -> Table | None:
         for number, row in split_rows(chain(top, source), delimiter)
         if number > start and row != header and "".join(row).strip()
     )
-    return Table(rows, [_column_name(cell) for cell in header], delimiter)
+    return Table(rows, [column_name(cell) for cell in header], delimiter)
 
 
-def _column_name(cell: str) -> str:
+def column_name(cell: str) -> str:
+    """In lower case, with only letters and digits."""
     return re.sub(r"[\W_]", "", cell.lower())
 
 

@@ -12,7 +12,8 @@ from edge.engine.shedding import LoadShedder
 from edge.errors import InputError
 from edge.host import EARLIEST_DATE
 from edge.media import Chat, Coded, Frame, PlaybackSound, Tick, WallTime
-from edge.sources.chat_log import read_chat, with_chat
+from edge.sources.chat_log import read_chat
+from edge.sources.chat_replay import with_chat
 from edge.sources.clock import RunClock
 from edge.sources.container import Wants
 from edge.sources.feed import Ended, Feed
@@ -48,8 +49,8 @@ class LiveInput:
         self.feeds = [self._picture, *self._other_feeds(settings)]
         self.source_name = self._picture.source_name
         is_log = self._chat.source not in ("", "mqtt") and not self._chat.source.startswith("twitch:")
-        logged = read_chat(self._chat.source, self._chat.offset_s) if is_log else ()
-        self._chat_log = [Chat(message.t + start_t, message.text) for message in logged]
+        logged = read_chat(self._chat.source, self._chat.offset_s, at) if is_log else ()
+        self._chat_log = (Chat(message.t + start_t, message.text) for message in logged)
         self.frames = self._shed_seen = 0
         self._frame_t = start_t
 

@@ -44,5 +44,5 @@ class RosterAndGuidePoller(Worker):
         path = local_copy(guide.source, self._settings.data_folder)
         version = path.stat().st_mtime if path.exists() else 0
         if version != self._version:
-            self.schedule, self._version = read_schedule(path, guide.channel), version
+            self.schedule, self._version = read_schedule(path, guide.channel, guide.timezone), version
             self._post(self.schedule)

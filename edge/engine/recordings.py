@@ -23,7 +23,8 @@ from edge.match.rosters.teams import Team
 from edge.match.today import Rosters
 from edge.media import Chat, Frame, Samples, Tick, WallTime
 from edge.output import Output
-from edge.sources.chat_log import read_chat, with_chat
+from edge.sources.chat_log import read_chat
+from edge.sources.chat_replay import with_chat
 from edge.sources.container import Wants
 from edge.sources.files import media_in, read_recording
 from edge.wiring import Wiring, chosen_types
@@ -103,7 +104,7 @@ class Batch:
         media: Iterable[object]
         if paths:
             wants = Wants(wiring.needs(Frame), wiring.needs(Samples), every_picture=shown, playback=shown)
-            media = with_chat(read_recording(paths, wants, job.start_s, job.end_s), list(chat))
+            media = with_chat(read_recording(paths, wants, job.start_s, job.end_s), chat)
         else:
             media = _ticks_around(chat, int(job.start_s))
         yield self._rosters
@@ -119,7 +120,7 @@ class Batch:
 
     def _chat(self) -> Iterator[Chat]:
         job, chat = self._job, self._job.settings.chat
-        messages = read_chat(chat.source, chat.offset_s) if chat.source else ()
+        messages = read_chat(chat.source, chat.offset_s, job.at) if chat.source else ()
         return (message for message in messages if job.start_s <= message.t < job.end_s)
 
 
@@ -149,4 +150,7 @@ def _schedule(settings: Settings, at: datetime | None) -> Schedule | None:
         return None
     if guide.channel and not at:
         raise InputError("a guide needs to know when the recording began. Give --at ISO_TIME")
-    return read_schedule(local_copy(guide.source, settings.data_folder), guide.channel)
+    schedule = read_schedule(local_copy(guide.source, settings.data_folder), guide.channel, guide.timezone)
+    if at and (missing := schedule.missing(at)):
+        log.warning("%s", missing)
+    return schedule

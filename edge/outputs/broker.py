@@ -11,8 +11,9 @@ from paho.mqtt.enums import CallbackAPIVersion
 
 from edge.config import MqttSettings
 from edge.errors import InputError
-from edge.files import as_text, read_limited
+from edge.files import read_limited
 from edge.host import hardware_address
+from edge.text import as_text
 from edge.urls import split_url
 
 _PORTS = {"mqtt": 1883, "mqtts": 8883}

@@ -1,149 +1,110 @@
-"""Reads saved chat: CSV, chat-downloader and Twitch JSON, and IRC logs, plain or gzipped."""
+"""Reads saved chat, puts it in order and lines it up with the recording."""
 
-import csv
-import gzip
-import io
 import logging
-import math
-import re
-import zlib
-from collections.abc import Iterable, Iterator
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing
+from datetime import datetime
+from itertools import chain
 from pathlib import Path
 
-import msgspec
-
 from edge.errors import InputError
-from edge.files import as_text, read_limited
-from edge.media import Chat, Tick
+from edge.media import Chat
+from edge.sources.chat_forms.json_forms import OPENING, read_json
+from edge.sources.chat_forms.stamps import DAY_S, Said, Stamps
+from edge.sources.chat_forms.text_forms import read_text
+from edge.text import read_blocks, split_lines
 
 log = logging.getLogger(__name__)
 
 LIMIT_MB = 500
-LONGEST_S = 7 * 24 * 3600
-# A time this large is a date, and is counted from the first message.
-_EPOCH_S = 1e9
-_TIME_COLUMNS = ("seconds", "timeinseconds", "contentoffsetseconds", "offset", "time", "t", "timestamp")
-_TEXT_COLUMNS = ("text", "message", "body", "comment")
-_TWITCH_LINE = re.compile(r"^@\S*?tmi-sent-ts=(\d+)\S* \S+ PRIVMSG \S+ :?(.*)", re.MULTILINE)
-_CLIENT_LINE = re.compile(
-    r"^\[?(?:[\d-]{10}[ T])?(\d\d?:\d\d:\d\d)[^\]\s]*(?: UTC)?\]?\s+(?:<[^>\n]+>|\S+:) (.*)", re.MULTILINE
-)
+LONGEST_S = 7 * DAY_S
+# A first message later than this more likely means a wrong origin than a quiet start.
+_LATE_S = 600
+# How long before its first message a recording may begin, and still be the one that `--at` dates.
+_LEAD_S = 3 * 3600
 
 
-class _Body(msgspec.Struct):
-    body: str = ""
+def read_chat(path: str, offset_s: float = 0, at: datetime | None = None) -> Iterator[Chat]:
+    """The messages in order of time, from 0 on. `at` is when the recording began, if that is known.
 
-
-class _Message(msgspec.Struct):
-    """Only these fields are decoded; user names never leave the file."""
-
-    message: str | _Body | None = None
-    time_in_seconds: float | None = None
-    content_offset_seconds: float | None = None
-    timestamp: float | None = None
-
-
-class _Comments(msgspec.Struct):
-    comments: list[_Message]
-
-
-def read_chat(path: str, offset_s: float = 0) -> list[Chat]:
-    """The messages in order of time, from 0 on."""
-    data = read_limited(Path(path), "chat log", LIMIT_MB)
+    The whole log is checked before this returns. It waits in a temporary database, which SQLite keeps
+    on disk once it is large, so that memory does not grow with it.
+    """
+    stamps, store = Stamps(), sqlite3.connect("", check_same_thread=False)
     try:
-        if data.startswith(b"\x1f\x8b"):
-            data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(LIMIT_MB * 2**20 + 1)
-        if len(data) > LIMIT_MB * 2**20:
-            raise InputError(f"the chat log {path} unpacks to over {LIMIT_MB} MB. Cut it to one match")
-        messages = sorted(_messages(as_text(data, path).lstrip(), path), key=lambda pair: pair[0])
-    except (OSError, EOFError, zlib.error, csv.Error, msgspec.DecodeError, RecursionError) as error:
-        raise InputError(f"cannot read the chat log {path}: {error}. Check that it is complete") from None
-    if not messages:
-        raise InputError(f"the chat log {path} holds no timed messages. Check that it is the right file")
-    offset_s -= messages[0][0] if messages[0][0] > _EPOCH_S else 0
-    if messages[-1][0] + offset_s > LONGEST_S:
-        raise InputError(f"the chat log {path} runs for over a week. Give its times in seconds")
-    if messages[-1][0] + offset_s < 0:
+        first, last = _load(store, path, stamps)
+        shift_s = offset_s - _origin(path, stamps, first, last, at, is_offset=bool(offset_s))
+        if last + shift_s > LONGEST_S:
+            raise InputError(f"the chat log {path} runs for over a week. Give its times in seconds")
+    except BaseException:
+        store.close()
+        raise
+    if last + shift_s < 0:
         log.warning("every message in %s comes before the recording begins. Check chat.offset_s", path)
-    return [Chat(t + offset_s, text) for t, text in messages if t + offset_s >= 0]
-
-
-def _messages(text: str, path: str) -> Iterable[tuple[float, str]]:
-    if re.match(r"\[\s*[{\]]|\{", text):
-        return _from_json(text)
-    if _TWITCH_LINE.search(text, 0, 100_000):
-        return ((int(line[1]) / 1000, line[2].rstrip()) for line in _TWITCH_LINE.finditer(text))
-    if _CLIENT_LINE.search(text, 0, 5000):
-        return _from_client_log(text)
-    return _from_csv(text, path)
-
-
-def _from_json(text: str) -> Iterator[tuple[float, str]]:
-    found = msgspec.json.decode(text, type=list[_Message] | _Comments)
-    for item in found.comments if isinstance(found, _Comments) else found:
-        times = (item.time_in_seconds, item.content_offset_seconds, item.timestamp and item.timestamp / 1e6)
-        t = next((t for t in times if t is not None), None)
-        if t is not None and item.message:
-            yield t, item.message if isinstance(item.message, str) else item.message.body
-
-
-def _from_client_log(text: str) -> Iterator[tuple[float, str]]:
-    """Times of day, counted from the first line and on through midnight."""
-    t, previous = 0.0, None
-    for line in _CLIENT_LINE.finditer(text):
-        of_day = parse_seconds(line[1])
-        t += 0 if previous is None else (of_day - previous + 3600) % 86_400 - 3600
-        previous = of_day
-        yield t, line[2].rstrip()
-
-
-def parse_seconds(text: str) -> float:
-    """`75`, `75,5`, `1:15` or `0:01:15.5`. Raises ValueError."""
-    seconds = 0.0
-    for part in text.strip().removeprefix("-").replace(",", ".").split(":"):
-        seconds = seconds * 60 + float(part)
-    if not math.isfinite(seconds):
-        raise ValueError(text)
-    return -seconds if text.strip().startswith("-") else seconds
-
-
-def find_table(
-    text: str, *wanted: tuple[str, ...]
-) -> tuple[Iterator[list[str]], list[int | None], int] | None:
-    """The rows under the first header that has one of `wanted[0]`; each wanted column; the header's line."""
-    for separator in ",;\t|":
-        rows = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
-        for line, row in zip(range(1, 20), rows, strict=False):
-            keys = [re.sub(r"[\W_]", "", cell.lower()) for cell in row]
-            columns = [next((keys.index(name) for name in names if name in keys), None) for names in wanted]
-            if columns[0] is not None:
-                return rows, columns, line
-    return None
-
-
-def _from_csv(text: str, path: str) -> Iterator[tuple[float, str]]:
-    if not (table := find_table(text, _TIME_COLUMNS, _TEXT_COLUMNS)):
-        raise InputError(
-            f"{path} is not a chat log that Touchline knows. A CSV needs `seconds` and `text` columns"
+    elif first + shift_s > _LATE_S and not offset_s:
+        log.warning(
+            "the first message in %s comes %.0f s into the recording. If it should not, set chat.offset_s",
+            path,
+            first + shift_s,
         )
-    rows, (time, words), header_line = table
-    for line, row in enumerate(rows, header_line + 1):
-        if any(row):
-            try:
-                yield (
-                    parse_seconds(row[time or 0]),
-                    row[words] if words is not None and words < len(row) else "",
-                )
-            except (ValueError, IndexError):
-                raise InputError(
-                    f"{path}, row {line}: the time is not in seconds or h:mm:ss. Correct it"
-                ) from None
+    return _in_order(store, shift_s)
 
 
-def with_chat(media: Iterable[object], messages: list[Chat]) -> Iterator[object]:
-    """`media`, with each message before the first tick that passes it."""
-    waiting = messages[::-1]
-    for item in media:
-        while isinstance(item, Tick) and waiting and waiting[-1].t < item.t:
-            yield waiting.pop()
-        yield item
+def _said(path: str, stamps: Stamps) -> Iterator[Said]:
+    blocks = read_blocks(Path(path), "chat log", LIMIT_MB)
+    opening = next(blocks, "")
+    text = chain([opening], blocks)
+    return read_json(text, stamps) if OPENING.match(opening) else read_text(split_lines(text), stamps)
+
+
+def _load(store: sqlite3.Connection, path: str, stamps: Stamps) -> tuple[float, float]:
+    """Gives the first time and the last."""
+    try:
+        store.execute("CREATE TABLE said (t REAL, text BLOB)")
+        rows = ((t, text.encode(errors="replace")) for t, text in _said(path, stamps))
+        store.executemany("INSERT INTO said VALUES (?, ?)", rows)
+        store.execute("CREATE INDEX by_time ON said (t)")
+        first, last = store.execute("SELECT min(t), max(t) FROM said").fetchone()
+    except (ValueError, sqlite3.Error) as error:
+        raise InputError(f"cannot read the chat log {path}: {error}") from None
+    if first is None:
+        raise InputError(f"the chat log {path} holds no timed messages. Check that it is the right file")
+    return first, last
+
+
+def _origin(
+    path: str, stamps: Stamps, first: float, last: float, at: datetime | None, is_offset: bool
+) -> float:
+    """The log's own time at which the recording begins, before chat.offset_s."""
+    if stamps.kind == "elapsed":
+        if stamps.start_s:
+            log.warning(
+                "%s was cut %.0f s into its video, and the recording is taken to begin there too. "
+                "For the whole video, set chat.offset_s to that",
+                path,
+                stamps.start_s,
+            )
+        return stamps.start_s
+    if is_offset:
+        return first
+    if at:
+        began = at.timestamp()
+        if stamps.kind == "of_day":
+            of_day = (at - at.replace(hour=0, minute=0, second=0, microsecond=0)).total_seconds()
+            began = (of_day - first + _LEAD_S) % DAY_S + first - _LEAD_S
+        if first - _LEAD_S <= began <= last:
+            return began
+    log.warning(
+        "%s has times of day%s, so its first message is taken as the start of the recording. "
+        "To line it up, give --at, or that message's time in the recording as chat.offset_s",
+        path,
+        " that --at is not among" if at else "",
+    )
+    return first
+
+
+def _in_order(store: sqlite3.Connection, shift_s: float) -> Iterator[Chat]:
+    with closing(store):
+        for t, text in store.execute("SELECT t, text FROM said WHERE t >= ? ORDER BY t, rowid", [-shift_s]):
+            yield Chat(t + shift_s, text.decode())

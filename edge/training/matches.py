@@ -11,13 +11,14 @@ import numpy as np
 from edge.audio.listener import Listener
 from edge.audio.model import SoundModel
 from edge.errors import InputError
-from edge.files import MODELS, as_text, read_limited
+from edge.files import MODELS, read_limited
 from edge.highlights.features import SOUND_SIZE, ChatFeatures, ChatSecond, SoundFeatures
 from edge.loop import Pipeline
 from edge.media import SoundSummary
-from edge.sources.chat_log import find_table, parse_seconds, read_chat
+from edge.sources.chat_log import read_chat
 from edge.sources.container import Wants
 from edge.sources.files import read_recording
+from edge.text import as_text, find_table, parse_seconds, split_lines
 
 
 @dataclass
@@ -31,18 +32,15 @@ class Example:
 
 
 def read_marks(path: Path) -> list[tuple[float, float]]:
-    table = find_table(
-        as_text(read_limited(path, "list of highlights", 5), str(path)),
-        ("starts", "start", "from"),
-        ("ends", "end", "to"),
-    )
-    if not table or table[1][1] is None:
+    text = as_text(read_limited(path, "list of highlights", 5), str(path))
+    table = find_table(split_lines([text]), starts := ("starts", "start", "from"))
+    start, end = (table.column(starts), table.column(("ends", "end", "to"))) if table else (None, None)
+    if not table or start is None or end is None:
         raise InputError(f"{path} needs `start` and `end` columns, in seconds or h:mm:ss")
-    rows, (start, end), header_line = table
     marks = []
-    for line, row in enumerate(rows, header_line + 1):
+    for line, row in table.rows:
         try:
-            marks += [(parse_seconds(row[start or 0]), parse_seconds(row[end or 0]))] if any(row) else []
+            marks.append((parse_seconds(row[start]), parse_seconds(row[end])))
         except (ValueError, IndexError):
             raise InputError(f"{path}, row {line}: a time is not in seconds or h:mm:ss. Correct it") from None
     return marks

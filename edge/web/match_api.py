@@ -11,8 +11,9 @@ from edge.commands import Text
 from edge.errors import InputError
 from edge.events import Box
 from edge.match.guide.fixtures import teams_in
-from edge.match.guide.xmltv import local_copy, parse_when, read_schedule
+from edge.match.guide.xmltv import local_copy, read_schedule
 from edge.match.rosters.library import LibraryContents, named
+from edge.text import parse_when
 from edge.vision.kits import colour_of
 from edge.web.live_api import reply
 from edge.web.server import Site
@@ -61,7 +62,7 @@ class MatchApi:
         when = parse_when(at[:16] + at[16:].replace(" ", "+")) if at else datetime.now(timezone.utc)
         if (channel := request.query.get("channel", settings.guide.channel)) != settings.guide.channel:
             guide = await asyncio.to_thread(local_copy, settings.guide.source, settings.data_folder)
-            schedule = await asyncio.to_thread(read_schedule, guide, channel)
+            schedule = await asyncio.to_thread(read_schedule, guide, channel, settings.guide.timezone)
         if not (listing := schedule.at(when)):
             return reply({"error": "the guide lists nothing then"}, 404)
         teams = teams_in(listing, self._desk.rosters.library)

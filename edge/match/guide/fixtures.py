@@ -1,13 +1,14 @@
 """Tells a match from any other programme, and finds its two teams."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from edge.match.guide.xmltv import Listing
+from edge.match.rosters.spellings import CLUB_WORDS, COMMON_WORDS
 from edge.match.rosters.teams import Team, find_team, plain
 
 _SPORT = re.compile(
-    r"sport|deport|foo?tb[ao]l|futebol|fussball|voetbal|calcio|soccer|rugby|basket|baloncesto"
+    r"sport(?!ing)|deporte|foo?tb[ao]l|futebol|fussball|voetbal|calcio|soccer|rugby|basket|baloncesto"
     r"|hockey|handball|volley|baseball|cricket"
     r"|\b(league|ligue|\w*liga|serie a|cup|coupe|copa|coppa|pokal|n[bfh][al]|ml[bs]|uefa|fifa)\b"
     r"|футбол|спорт|[赛杯球盾]|축구|サッカー"
@@ -28,19 +29,31 @@ _HOSTS = re.compile(r"\s(?:at|@|x|×|/|hosts?|takes? on|faces?|reçoit|affronte)
 _DASH = re.compile(r"\s[-–—]\s|[–—]|(?<=[^\x00-\u2e7f])-(?=[^\x00-\u2e7f])")
 _LAST_RESORTS = (re.compile(r"\s?:\s?"), re.compile(r"(?<=\w)[-/](?=\w)"))
 _CLAUSE = re.compile(r"[,;|(（)）\[\]!?]|:\s|：|(?<=\w{3})\.(?:\s|$)|\s[-–—]\s")
-_NOT_A_TEAM = re.compile(
-    r"\b(\w*finale?s?|round|day|week|group|stage|live|direct|men|part|episode|session|season|saison"
-    r"|journee|spieltag|jornada|tour|open|championships?|games|series|stadium|arena|park|field"
-    r"|night|today|tonight|qualif\w+|race|prix|slalom)\b|[赛杯站轮组]|典藏|录像|奥运|克$"
+# Whole words. A team's name may hold a sport, as Valencia Basket does, but no competition or stage.
+_SPORT_WORD = re.compile(
+    r"sports?|deportes?|foo?tb[ao]ll?|futebol|fussball|voetbal|calcio|soccer|rugby|basket(-?ball)?|baloncesto"
+    r"|hockey|handball|volley(-?ball)?|baseball|cricket|tennis|golf|boxing|snooker|darts|cycling|athletics"
 )
-_PARTICLES = {"de", "del", "la", "le", "of", "and", "&", "am", "da", "do", "di", "du", "van", "y"}
+_OCCASION_WORD = re.compile(
+    r"league|ligue|\w*liga|serie|cup|coupe|copa|coppa|pokal|n[bfh][al]|wnba|ncaa|ml[bs]|efl|uefa|fifa|friendly"
+    r"|championships?|(\w+-|semi|quarter|halb|viertel|achtel)?finale?s?|play-?offs?|round|day|week|group|stage"
+    r"|live|direct|part|episode|session|season|saison|journee|spieltag|jornada|tour|open|games|series|night"
+    r"|today|tonight|qualif\w+|race|prix|slalom|hd"
+)
+# The same in Chinese, with no spaces: contest, cup, leg, round, group, Olympics, recorded, live, archive.
+_OCCASION_SIGN = re.compile(r"[赛杯站轮组]|奥运|奥林匹克|录像|[直录重]播|典藏")
+_VENUE_WORD = re.compile(r"stadium|arena|park|field|ground|centre|center")
+_GENDER_WORD = re.compile(r"(wo)?men('?s)?|ladies|herren|damen|hommes|femmes|messieurs|dames")
+_PARTICLES = {
+    "de", "del", "la", "le", "of", "and", "&", "am", "an", "der", "upon", "da", "do", "di", "du", "van", "y",
+}  # fmt: skip
 
 
 def _name(words: Sequence[str]) -> list[str]:
     """The run of capitalised words at the start."""
     kept = []
     for word in words:
-        if word[0].islower() and word not in _PARTICLES:
+        if word.islower() and word[0].isalpha() and word not in _PARTICLES:
             break
         kept.append(word)
         if ord(word[0]) > 0x2E7F:
@@ -50,32 +63,54 @@ def _name(words: Sequence[str]) -> list[str]:
     return kept
 
 
-def _pairs(text: str, separator: re.Pattern[str]) -> Iterator[tuple[str, str]]:
+def _first_side(words: list[str], opens_text: bool) -> list[str]:
+    """Without what leads up to it: `Live Premier League Arsenal`, or `Football Arsenal` at the very start."""
+    start = 0
+    for index, word in enumerate(map(plain, words[:-1])):
+        rest = {plain(later) for later in words[index + 1 :]}
+        is_heading = _SPORT_WORD.fullmatch(word) and (opens_text or start) and not rest & CLUB_WORDS
+        if _OCCASION_WORD.fullmatch(word) or (is_heading and not rest <= COMMON_WORDS):
+            start = index + 1
+    return words[start:]
+
+
+def _second_side(words: list[str]) -> list[str]:
+    """Without a `Live` or `HD` after it."""
+    while len(words) > 1 and plain(words[-1]) in ("live", "direct", "hd", "uhd", "4k"):
+        words = words[:-1]
+    return words
+
+
+def _known_part(words: list[str], parts: Iterable[list[str]], known: Sequence[Team]) -> list[str]:
+    """The first of `parts` that is exactly a known team's name, or else `words`."""
+    names = {plain(name) for team in known for name in (team.name, *team.aliases)}
+    return next((part for part in parts if plain(" ".join(part)) in names), words)
+
+
+def _pairs(text: str, separator: re.Pattern[str], known: Sequence[Team]) -> Iterator[tuple[str, str]]:
     for found in reversed(list(separator.finditer(text))):
-        before, after = (
-            _CLAUSE.split(text[: found.start()].rstrip())[-1],
-            _CLAUSE.split(text[found.end() :].lstrip())[0],
-        )
-        first, second = _name(before.split()[::-1])[::-1], _name(after.split())
-        while (
-            len(first) > 1
-            and (_SPORT.search(plain(" ".join(first[:-1]))) or first[0].lower() == "live")
-            and not first[0].startswith("Sporting")
-        ):
-            first.pop(0)
+        *earlier, before = _CLAUSE.split(text[: found.start()].rstrip(". "))
+        after = _CLAUSE.split(text[found.end() :].lstrip())[0]
+        first, second = _name(before.split()[::-1])[::-1], _second_side(_name(after.split()))
+        first = _known_part(_first_side(first, opens_text=not earlier), [first], known)
+        if any(_OCCASION_WORD.fullmatch(plain(word)) for word in second):
+            second = _known_part(second, (second[:size] for size in range(len(second), 0, -1)), known)
         yield " ".join(first), " ".join(second)
 
 
-def _could_be_team(name: str) -> bool:
-    words = plain(name)
-    is_competition = _SPORT.search(words) and not words.startswith(("sport", "deportivo"))
-    return (
-        1 < len(name) < 45
-        and not words.replace(".", "").isdigit()
-        and not _NOT_A_TEAM.search(words)
-        and not is_competition
-        and words not in ("sport", "sports")
-    )
+def _could_be_team(name: str, separator: re.Pattern[str]) -> bool:
+    """`v` all but says that two teams stand around it; a dash or `at` may join any two things."""
+    words = plain(name).split()
+    if not 1 < len(name) < 45 or not any(map(str.isalpha, name)) or _OCCASION_SIGN.search(name):
+        return False
+    if any(map(_OCCASION_WORD.fullmatch, words)):
+        return False
+    if all(_SPORT_WORD.fullmatch(word) or _GENDER_WORD.fullmatch(word) for word in words):
+        return False
+    if separator is _VERSUS:
+        return True
+    is_venue = separator is _HOSTS and _VENUE_WORD.fullmatch(words[-1])
+    return not is_venue and not _SPORT_WORD.fullmatch(words[-1]) and not _GENDER_WORD.fullmatch(words[0])
 
 
 def teams_in(listing: Listing, known: Sequence[Team] = ()) -> tuple[str, ...]:
@@ -88,15 +123,14 @@ def teams_in(listing: Listing, known: Sequence[Team] = ()) -> tuple[str, ...]:
         text = re.sub(r"\s\((?:\w{3}|\w+/\w+)\)", "", text)
         in_prose = text not in (listing.title, listing.subtitle) and len(text) > 80
         for separator in (_VERSUS, _HOSTS, _DASH, *_LAST_RESORTS):
-            for pair in _pairs(text, separator):
+            for pair in _pairs(text, separator, known):
                 both_known = all(name and find_team(name, known) for name in pair)
                 plausible = is_sport or (separator is _VERSUS and text != listing.description[:300])
                 doubtful = (in_prose and separator is not _VERSUS) or (
                     separator in _LAST_RESORTS and not _SPORT.search(heading)
                 )
-                if pair[0] != pair[1] and (
-                    both_known or (plausible and not doubtful and all(map(_could_be_team, pair)))
-                ):
+                look_like_teams = all(_could_be_team(name, separator) for name in pair)
+                if pair[0] != pair[1] and (both_known or (plausible and not doubtful and look_like_teams)):
                     return pair
     return _named_in_prose(listing.description, known) if is_sport else ()
 

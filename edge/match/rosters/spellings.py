@@ -54,7 +54,7 @@ def _abbreviates(short: str, word: str) -> bool:
 
 
 def _word_for_word(short: Sequence[str], full: Sequence[str]) -> bool:
-    """As `sheff` and `nottm` do. So does Niger, for Nigeria: one word alone is not enough."""
+    """Whether each of `short` stands for one of `full`, or is the initials of several, and none is left."""
     if not short or not full:
         return not short and not full
     head = short[0]
