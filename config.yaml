@@ -11,14 +11,14 @@ models: ""                 # a folder to use in place of the shipped models
 source:
   video: ""                # /dev/v4l/by-id/..., csi:0, a URL or a file; empty: the first camera
   listen: false            # wait for the URL to be pushed to us, as OBS does
-  height_px: 1080          # the most asked of a camera
+  height_px: 1080          # the most asked of a camera, or of an HLS playlist
   fps: 30                  # the most asked of a camera
   microphone: ""           # part of its name, or "default"; empty: the source's own sound
   microphone_is_feed: false  # it is a capture stick's own sound, so the display may play it
   microphone_delay_s: 0.0  # added to the microphone's times, to put it in step with the picture
-  hardware_decoder: true   # use the board's H.264 decoder if it opens
+  hardware_decoder: true   # use the board's H.264 decoder if it works
   sound_track: ""          # a language such as eng, or a number from 1; empty: the picture's main sound
-  programme: ""            # a name or number, where a stream carries several; empty: the first with a picture
+  programme: ""            # its number, where a stream carries several; empty: the first with a picture
   ca_file: ""              # trust this certificate or authority for the stream; empty: the system's
 
 players:

@@ -13,6 +13,8 @@ ANALYZERS = [
     "edge.vision.shots.signal:SignalWatch",
     "edge.vision.shots.transitions:TransitionAnalyzer",
     "edge.vision.shots.views:ViewAnalyzer",
+    "edge.vision.scoreboard.analyzer:ScoreboardAnalyzer",
+    "edge.vision.shots.replays:ReplayAnalyzer",
     "edge.match.owner:MatchOwner",
     "edge.match.goals:GoalAnalyzer",
     "edge.highlights.reactions:ReactionCounter",

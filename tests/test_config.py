@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from edge.config import load_settings
-from edge.errors import InputError, redact
-from edge.urls import split_url
+from edge.errors import InputError
+from edge.urls import redact, split_url
 
 
 def settings_of(tmp_path, text):

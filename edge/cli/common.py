@@ -8,8 +8,9 @@ from contextlib import suppress
 from typing import Any
 
 from edge.config import SETTING_OF, Settings, settings_from_options
-from edge.errors import InputError, redact
+from edge.errors import InputError
 from edge.text import parse_seconds
+from edge.urls import redact
 
 
 class _Formatter(logging.Formatter):

@@ -36,7 +36,7 @@ class LiveInput:
     ) -> None:
         """`is_shown` says that people will watch every picture; `show` is given them as they arrive."""
         self._chat, self._at, self._show = settings.chat, at, show
-        self._inbox, self._clock, self._shedder = Inbox(), RunClock(), LoadShedder()
+        self._inbox, self._clock, self._shedder = Inbox(), RunClock(start_t), LoadShedder()
         source, has_clips = settings.source, bool(settings.clips.folder)
         wants = Wants(
             sound=not source.microphone,
@@ -99,7 +99,7 @@ class LiveInput:
             if item is not None:
                 yield item
             if time.monotonic() >= due_s:
-                due_s, t = time.monotonic() + _TICK_S, max(0.0, self._clock.now() - wait_s)
+                due_s, t = time.monotonic() + _TICK_S, max(self._clock.start_t, self._clock.now() - wait_s)
                 yield Tick(t)
                 if ticks * _TICK_S % 1 == 0:
                     yield from self._wall_time(t)
@@ -108,7 +108,7 @@ class LiveInput:
 
     def _wall_time(self, t: float) -> Iterator[WallTime]:
         if self._at:
-            yield WallTime(t, self._at + timedelta(seconds=t))
+            yield WallTime(t, self._at + timedelta(seconds=t - self._clock.start_t))
         elif (now := datetime.now(timezone.utc)) > EARLIEST_DATE:
             yield WallTime(t, now)
 

@@ -27,6 +27,7 @@ from edge.sources.chat_log import read_chat
 from edge.sources.chat_replay import with_chat
 from edge.sources.container import Wants
 from edge.sources.files import media_in, read_recording
+from edge.sources.tracks import Choice
 from edge.wiring import Wiring, chosen_types
 
 log = logging.getLogger(__name__)
@@ -91,7 +92,9 @@ class Batch:
         if settings.clips.folder:
             from edge.outputs.clip_outputs import RecordingClips
 
-            packets = Wants(pictures=False, sound=False, packets=True, playback=True)
+            packets = Wants(
+                pictures=False, sound=False, packets=True, playback=True, choice=Choice.of(settings.source)
+            )
             yield RecordingClips(settings.clips, lambda: read_recording(paths, packets))
         if job.out_video:
             from edge.outputs.annotated import Annotator
@@ -103,7 +106,13 @@ class Batch:
         chat = self._chat()
         media: Iterable[object]
         if paths:
-            wants = Wants(wiring.needs(Frame), wiring.needs(Samples), every_picture=shown, playback=shown)
+            wants = Wants(
+                wiring.needs(Frame),
+                wiring.needs(Samples),
+                every_picture=shown,
+                playback=shown,
+                choice=Choice.of(job.settings.source),
+            )
             media = with_chat(read_recording(paths, wants, job.start_s, job.end_s), chat)
         else:
             media = _ticks_around(chat, int(job.start_s))

@@ -53,8 +53,6 @@ class ShotFrame:
     overview: np.ndarray | None = None
     embedding: np.ndarray | None = None
     """Set, with `overview`, on the frames that the shot model looked at."""
-    faces: list[Box] | None = None
-    """Set on the frames that were searched."""
     marks: list[tuple[Box, str]] = field(default_factory=list)
     """The numbers read in this frame, for the operator's layer of the display."""
 
@@ -128,9 +126,7 @@ class Coded:
     decode_t: float
     """When it is due at the decoder; unlike `t`, this never goes back."""
     template: av.VideoStream | None = None
-    """How to store a video packet, valid after its source has closed."""
-    turns: int = 0
-    """The quarter turns that bring its picture upright."""
+    """How a picture's packet is coded, valid after its source has closed. Sound has none."""
 
 
 @dataclass

@@ -11,7 +11,7 @@ from pathlib import Path
 import av
 
 from edge.config import DisplaySettings, Settings
-from edge.errors import InputError, redact
+from edge.errors import InputError
 from edge.events import Event
 from edge.files import whole_or_not_at_all
 from edge.media import Frame, PlaybackSound
@@ -20,7 +20,7 @@ from edge.outputs.cards import CardPainter
 from edge.outputs.live_state import LiveState
 from edge.outputs.recorder import Recorder
 from edge.state import Account, at_time, fold
-from edge.urls import split_url
+from edge.urls import shown, split_url
 
 log = logging.getLogger(__name__)
 
@@ -77,7 +77,7 @@ class Annotator(Output):
         except av.InvalidDataError:
             log.debug("a damaged picture was left out")
         except (av.FFmpegError, OSError) as error:
-            raise InputError(f"cannot write video to {redact(self._target)}: {error.strerror}") from None
+            raise InputError(f"cannot write video to {shown(self._target)}: {error.strerror}") from None
 
     def _write(self, frame: Frame, recorder: Recorder) -> None:
         while self._early:

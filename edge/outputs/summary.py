@@ -43,8 +43,10 @@ class Summary(Output):
         if "player" in types:
             names = _listed(f"{number} {name}" for (number, name, _), _ in self._named.most_common())
             yield f"players named: {len(self._named)}" + (f" ({names})" if names else "")
+            named = {number for number, _, _ in self._named}
             for reason, numbers in self._unnamed.items():
-                yield f"numbers left unnamed: {_listed(numbers)} ({reason})"
+                if never := [number for number in numbers if number not in named]:
+                    yield f"numbers left unnamed: {_listed(never)} ({reason})"
         if "score" in types and (score := self._score):
             shown = f"{score.home or ''} {score.home_score}-{score.away_score} {score.away or ''}".strip()
             yield f"score: {shown}; goals seen: {self._seen[ev.Goal]}"

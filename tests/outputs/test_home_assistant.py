@@ -6,7 +6,7 @@ import msgspec
 from edge.commands import parse_command
 from edge.events import Clock, Excitement, Goal, Match, Programme, Score
 from edge.outputs.home_assistant import announcements
-from edge.state import State, fold
+from edge.state import Account, fold
 
 
 def configs(takes_commands=True):
@@ -22,8 +22,8 @@ def shown(names, value):
 
 
 def test_the_sensors_show_the_match():
-    names, state = ("score", "clock", "match", "programme", "players"), State()
-    assert shown(names, state) == ["None", "None", "None", "None", ""]
+    names, state = ("score", "clock", "match", "programme", "players"), Account()
+    assert shown(names, state.state) == ["None", "None", "None", "None", ""]
     for event in (
         Match(t=0, state="started", teams=("Reds", "Blues")),
         Score(t=1, home="RED", away="BLU", home_score=2, away_score=1),
@@ -32,7 +32,7 @@ def test_the_sensors_show_the_match():
         Excitement(t=63, score=0),
     ):
         state = fold(state, event)
-    assert shown(names, state) == ["2-1", "8:59", "Reds v Blues", "x" * 255, ""]
+    assert shown(names, state.state) == ["2-1", "8:59", "Reds v Blues", "x" * 255, ""]
     assert configs()["excitement"]["state_class"] == "measurement"
 
 

@@ -3,7 +3,18 @@
 import sys
 from importlib import import_module
 
-JOBS = ("transitions", "views", "sport", "numbers", "audio", "highlights", "guide")
+JOBS = (
+    "transitions",
+    "views",
+    "sport",
+    "numbers",
+    "names",
+    "boards",
+    "replays",
+    "audio",
+    "highlights",
+    "guide",
+)
 # These need the training environment, or take long, and run only when named.
 EXTRA_JOBS = ("strategies", "baselines.numbers", "baselines.audio", "baselines.descriptors")
 

@@ -11,10 +11,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from zoneinfo import ZoneInfo
 
-from edge.errors import InputError, redact
+from edge.errors import InputError
 from edge.files import whole_or_not_at_all
 from edge.match.guide.document import LIMIT_MB, elements, text_of
 from edge.text import did_you_mean
+from edge.urls import shown
 
 if TYPE_CHECKING:
     from lxml.etree import _Element as Element
@@ -195,5 +196,5 @@ def local_copy(source: str, data_folder: Path) -> Path:
     except InputError as error:
         if not copy.exists():
             raise
-        log.warning("%s; using the last copy of %s", error, redact(source))
+        log.warning("%s; using the last copy of %s", error, shown(source))
     return copy
