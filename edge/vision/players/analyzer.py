@@ -28,6 +28,8 @@ log = logging.getLogger(__name__)
 
 # People cannot be followed across a longer gap between frames.
 _LONGEST_STEP_S = 0.6
+# Two who may have been swapped stand on one spot, where either's tag is right, until they part.
+_PARTING_S = 0.3
 _REVIEW_S, _STORE_KITS_S, _HOPELESS_S = 0.5, 20.0, 60.0
 Item = ShotFrame | Lineup | MatchOver | Status | Retract | Restored | Correction
 
@@ -115,10 +117,8 @@ class PlayerAnalyzer(Analyzer):
         windows = self._searches.windows(shot, heights, self._announcer.namer.palettes)
         if not windows and not self._tracker.tracks:
             return
-        whole = whole_window(picture, self._settings.search_height_px)
-        images = {
-            window: picture.sample(window.width, window.height, window.area) for window in {whole, *windows}
-        }
+        whole = whole_window(picture, self._searches.height_px)
+        images = {each: picture.sample(each.width, each.height, each.area) for each in {whole, *windows}}
         self._tracker.move(t, images[whole], _pan(shot.motion))
         if windows:
             self._tracker.correct(self._finder.find_in((images[window], window.area) for window in windows))
@@ -127,9 +127,13 @@ class PlayerAnalyzer(Analyzer):
         for person in known.values():
             yield from withdraw(person, t)
         for person in self._people:
-            if person.track.may_be_swapped or (person.player and person.track.is_lost(t)):
-                person.track.may_be_swapped = False
+            if person.track.may_be_swapped:
+                person.track.may_be_swapped, person.doubted_t = False, t
                 person.votes.doubt()
+            if person.track.is_lost(t):
+                person.votes.doubt()
+                yield from withdraw(person, t)
+            elif person.doubted_t is not None and t - person.doubted_t > _PARTING_S:
                 yield from withdraw(person, t)
 
     def _read(self, shot: ShotFrame, is_shedding: bool) -> Iterator[Said]:

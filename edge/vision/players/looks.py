@@ -44,6 +44,8 @@ def _wait_s(person: Person, frame: Frame) -> float:
     height_px = track.box[3] * frame.picture.height
     if height_px < LEAST_BODY_PX or person.hidden_id or person.correction_id or track.misses > 1:
         return math.inf
+    if person.player and person.doubted_t is not None:
+        return _PROMISING_S
     if person.player and person.read_number == person.player.number:
         return _NAMED_S
     if frame.t - person.read_t < _PROMISE_LASTS_S:

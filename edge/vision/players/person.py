@@ -32,6 +32,8 @@ class Person:
     """Where the number was last read, as fractions of the body."""
     sure_t: float = math.inf
     """Since when the number is sure."""
+    doubted_t: float | None = None
+    """When the track last may have changed hands, unless the number has been read since."""
     player: Player | None = None
     """The event that is on screen for this person."""
     shown: tuple[str, Identity] | None = None

@@ -15,7 +15,7 @@ from edge.vision.strategies import STRATEGIES
 _SAVED_S, _NEW_SHOT_S = 1.0, 0.3
 # With somebody this tall, as a share of the picture, half the size will do, at a quarter of the cost.
 _CLOSE = 0.55
-_CLOSE_COST = 1 / 3
+_CLOSE_COST = 0.45
 # The detector begins to miss people under this height.
 _SMALL_PX = 16
 _SLOWER_WHEN_EMPTY = 2
@@ -25,6 +25,8 @@ class SearchPlan:
     def __init__(self, settings: PlayerSettings) -> None:
         self._settings = settings
         self._whole, self._wide = STRATEGIES[settings.strategy](), STRATEGIES[settings.wide_strategy]()
+        self.height_px = settings.search_height_px
+        """The size that people are searched for and followed at, for now."""
         self._credit = 0.0
         self._t = self._shot_t = self._wide_t = self._tiled_t = -math.inf
 
@@ -49,8 +51,10 @@ class SearchPlan:
         if not settings.searches_per_s or (self._credit < cost and not is_new):
             return []
         self._credit = max(self._credit - cost, 0) if shot.starts else self._credit - cost
-        height_px = max(settings.search_height_px // 2, 96) if is_close else settings.search_height_px
-        return [*self._whole.windows(shot, height_px, kits), *self._tiles(shot, heights, kits)]
+        picture = shot.frame.picture
+        own_px = round(math.sqrt(picture.width * picture.height) * 3 / 4)
+        self.height_px = min(max(settings.search_height_px // (2 if is_close else 1), 96), own_px)
+        return [*self._whole.windows(shot, self.height_px, kits), *self._tiles(shot, heights, kits)]
 
     def _tiles(self, shot: ShotFrame, heights: Sequence[float], kits: Sequence[np.ndarray]) -> list[Window]:
         """A closer search of a camera that stays so wide that its people are specks."""

@@ -14,6 +14,7 @@ MOST_TRACKS = 40
 LOST_S = 0.7
 """A track that no search has found for this long is lost. It may be found again until it is forgotten."""
 _FORGOTTEN_S = 1.6
+_ESTABLISHED = 3
 _LEAST_AFFINITY = 0.17
 # A rival this nearly as good a match may be the true one.
 _RIVAL_SHARE = 0.7
@@ -22,6 +23,8 @@ _TINT_TOLERANCES = np.array([60, 24, 24], np.float32)
 _TINT_POINTS = np.array([(x, y) for x in (0.38, 0.5, 0.62) for y in (0.25, 0.33, 0.41)])
 _GROUND_POINTS = np.array([(-0.4, 0.95), (1.4, 0.95), (0.5, 1.12)])
 _DETECTION_SHARE = 0.75
+# Takes a box to its head and torso, which change least in a stride.
+_CORE = np.array([(1, 0, 0, 0), (0, 1, 0, 0), (0.15, 0, 0.7, 0), (0, 0.05, 0, 0.65)])
 # What is left of a match when the tints are quite unlike; more where somebody may be standing in front.
 _TINT_FLOOR, _CROWDED_TINT_FLOOR = 0.15, 0.35
 _CROWDED_SWERVE = 0.04
@@ -37,6 +40,7 @@ class Track:
     sightings: int = 1
     misses: int = 0
     velocity: tuple[float, float] | None = None
+    is_crowded: bool = False
     is_on_pitch: bool = False
     """It stands on the ground that most people in the picture stand on."""
     may_be_swapped: bool = False
@@ -54,32 +58,26 @@ class Tracker:
     def move(self, t: float, image: np.ndarray, pan: tuple[float, float]) -> None:
         """Bring the tracks to a new YCrCb picture. `pan` is a rough shift of it, as fractions."""
         before, self._before = self._before, (t, image)
-        if not before or before[1].shape != image.shape:
-            self.tracks = []
         if not before or not self.tracks or t <= before[0]:
             return
-        passed_s, size = t - before[0], np.array(image.shape[1::-1])
+        passed_s, size = t - before[0], np.array(image.shape[1::-1] * 2)
         known = [track.velocity for track in self.tracks if track.velocity]
-        usual = np.divide(pan, passed_s)
-        if len(known) > 2:
-            usual = np.sort(known, axis=0)[len(known) // 2]
+        usual = np.sort(known, axis=0)[len(known) // 2] if len(known) > 2 else np.divide(pan, passed_s)
         velocities = np.array([track.velocity or usual for track in self.tracks])
-        boxes = np.array([track.box for track in self.tracks])
-        cores = np.hstack(
-            [(boxes[:, :2] + boxes[:, 2:] * (0.15, 0.05)) * size, boxes[:, 2:] * (0.7, 0.65) * size]
-        )
-        shifts = follow(before[1], image, cores, velocities * passed_s * size) / size
-        # Behind somebody, the block that is matched is that other person's: keep going much as before.
-        guesses = velocities * passed_s
-        is_crowded = _is_crowded(boxes) | _is_crowded(boxes + np.hstack([guesses, 0 * guesses]))
-        swerve = boxes[:, 2:] * np.where(is_crowded, _CROWDED_SWERVE, np.inf)[:, None]
-        shifts = shifts.clip(guesses - swerve, guesses + swerve)
+        boxes, shifts = np.array([track.box for track in self.tracks]), velocities * passed_s
+        if before[1].shape == image.shape:
+            matched = follow(before[1], image, boxes @ _CORE * size, shifts * size[:2]) / size[:2]
+            # Behind somebody, the block that is matched is that other person's: keep going much as before.
+            is_crowded = np.array([[track.is_crowded] for track in self.tracks])
+            swerve = boxes[:, 2:] * np.where(is_crowded, _CROWDED_SWERVE, np.inf)
+            shifts = np.minimum(np.maximum(matched, shifts - swerve), shifts + swerve)
+            velocities += np.where(is_crowded, 0.2, 0.6) * (shifts / passed_s - velocities)
         boxes[:, :2] += shifts
-        velocities += np.where(is_crowded, 0.2, 0.6)[:, None] * (shifts / passed_s - velocities)
-        for track, (x, y, w, h), (dx, dy) in zip(
-            self.tracks, boxes.tolist(), velocities.tolist(), strict=True
-        ):
-            track.box, track.velocity = (x, y, w, h), (dx, dy)
+        states = zip(
+            self.tracks, boxes.tolist(), velocities.tolist(), _is_crowded(boxes).tolist(), strict=True
+        )
+        for track, (x, y, w, h), (dx, dy), is_in_crowd in states:
+            track.box, track.velocity, track.is_crowded = (x, y, w, h), (dx, dy), is_in_crowd
         self.tracks = [track for track in self.tracks if _shows(track.box)]
 
     def correct(self, people: Sequence[Found]) -> None:
@@ -95,16 +93,14 @@ class Tracker:
     def _match(self, t: float, image: np.ndarray, people: Sequence[Found]) -> None:
         boxes = np.array([person.box for person in people])
         tints, on_pitch = _colours_at(image, boxes, _TINT_POINTS), _stand_together(image, boxes)
-        taken, tint_shares = set(), np.where(_is_crowded(boxes), 0.1, 0.3)
+        taken = set()
         for track, index in self._pairs(t, boxes, tints, image.shape[0] / image.shape[1]):
             taken.add(index)
             person = people[index]
             share = _DETECTION_SHARE if person.score >= CLEAR_SCORE else _DETECTION_SHARE / 2
             x, y, w, h = (old + share * (new - old) for old, new in zip(track.box, person.box, strict=True))
-            track.box, track.tint = (
-                (x, y, w, h),
-                track.tint + tint_shares[index] * (tints[index] - track.tint),
-            )
+            track.box = x, y, w, h
+            track.tint = track.tint + (0.1 if track.is_crowded else 0.3) * (tints[index] - track.tint)
             track.score += 0.4 * (person.score - track.score)
             track.seen_t, track.sightings, track.misses = t, track.sightings + 1, 0
             track.is_on_pitch = on_pitch[index]
@@ -122,7 +118,9 @@ class Tracker:
             return []
         own = np.array([track.box for track in self.tracks])
         unlike = ((np.array([track.tint for track in self.tracks])[:, None] - tints) / _TINT_TOLERANCES) ** 2
-        floors = np.where(_is_crowded(own), _CROWDED_TINT_FLOOR, _TINT_FLOOR)[:, None]
+        floors = np.array(
+            [[_CROWDED_TINT_FLOOR if track.is_crowded else _TINT_FLOOR] for track in self.tracks]
+        )
         affinity = ious(_widened(own, tallness), _widened(boxes, tallness))
         affinity *= floors + (1 - floors) * np.exp(-unlike.sum(2))
         affinity *= np.array([0.8 ** (track.misses - 1) for track in self.tracks])[:, None]
@@ -142,9 +140,16 @@ class Tracker:
             # What the two tracks would be worth with their detections exchanged.
             own_column, own_value = chosen.get(row, (None, 0.0))
             swapped = value + (0 if own_column is None else affinity[rival, own_column])
-            if swapped > _RIVAL_SHARE * (chosen[rival][1] + own_value) and self.tracks[row].sightings > 1:
-                self.tracks[row].may_be_swapped = self.tracks[rival].may_be_swapped = True
+            if swapped > _RIVAL_SHARE * (chosen[rival][1] + own_value):
+                _mark_if_alike(self.tracks[row], self.tracks[rival])
         return [(self.tracks[row], column) for row, (column, _) in chosen.items()]
+
+
+def _mark_if_alike(track: Track, rival: Track) -> None:
+    """Their tints tell opponents apart again. A track just begun is most often a double of the other."""
+    is_alike = (((track.tint - rival.tint) / _TINT_TOLERANCES) ** 2).sum() < 1.5
+    if is_alike and min(track.sightings, rival.sightings) >= _ESTABLISHED:
+        track.may_be_swapped = rival.may_be_swapped = True
 
 
 def _is_forgotten(track: Track, t: float) -> bool:
@@ -153,7 +158,7 @@ def _is_forgotten(track: Track, t: float) -> bool:
 
 def _is_crowded(boxes: np.ndarray) -> np.ndarray:
     areas = boxes[:, 2] * boxes[:, 3]
-    return np.asarray(shared_areas(boxes, boxes).sum(1) > 1.2 * areas)
+    return np.asarray(shared_areas(boxes, boxes).sum(1) > 1.1 * areas)
 
 
 def _shows(box: Box) -> bool:
