@@ -1,12 +1,15 @@
-import numpy as np
+from numpy import ndarray
 
-def quarter(
-    scan: bytes,
-    tables: np.ndarray,
-    layout: np.ndarray,
-    across: int,
-    down: int,
-    interval: int,
-    work: np.ndarray,
-    out: np.ndarray,
-) -> bool: ...
+class Scan:
+    def __init__(
+        self,
+        scan: bytes | memoryview,
+        tables: ndarray,
+        steps: ndarray,
+        layout: ndarray,
+        across: int,
+        down: int,
+        interval: int,
+        quarter: ndarray,
+    ) -> None: ...
+    def detail(self, left: int, top: int, across: int, down: int, side: int, out: ndarray) -> None: ...

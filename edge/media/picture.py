@@ -2,12 +2,13 @@
 
 import threading
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any, TypeAlias, cast
 
 import av
 import numpy as np
 
-from edge.kernels.jpeg import quarter_planes
+from edge.kernels.jpeg import Jpeg
 from edge.kernels.pixels import sample_yuv
 
 if TYPE_CHECKING:
@@ -17,9 +18,17 @@ else:
 
 WHOLE = (0.0, 0.0, 1.0, 1.0)
 _PLANAR = {f"yuv{j}{layout}p" for j in ("", "j") for layout in (420, 422, 444, 440, 411)}
+# What cameras send uncompressed. For Y, U and V: the plane, the first byte in a row, and the step.
+_PACKED = {
+    "yuyv422": ((0, 0, 2), (0, 1, 4), (0, 3, 4)),
+    "uyvy422": ((0, 1, 2), (0, 0, 4), (0, 2, 4)),
+    "nv12": ((0, 0, 1), (1, 0, 2), (1, 1, 2)),
+}
 _FULL_RANGE = 2
-# A quarter-size decode may be this much coarser than what was asked for before a full one is worth it.
+# A JPEG may be decoded this much coarser than what was asked for before the next size up is worth it.
 _COARSEST = 0.85
+# For more of a JPEG than this at full size, FFmpeg's decode of all of it is cheaper than ours.
+_MOST_DETAIL = 0.5
 Planes = tuple[list[np.ndarray], bool]
 """Y, U and V, and whether they are full range."""
 
@@ -49,8 +58,8 @@ class Picture:
         self.width, self.height = size[::-1] if turns % 2 else size
         self._frame: av.VideoFrame | None = None
         self._planes: Planes | None = None
-        self._quarter_planes: Planes | None = None
-        self._tried_quarter = False
+        self._parsed: Jpeg | None = None
+        self._tried_parsing = False
         self._jpeg: tuple[Packet, JpegDecoder] | None = None
 
     @classmethod
@@ -85,13 +94,24 @@ class Picture:
     def sample(
         self, width: int, height: int, area: Sequence[float] = WHOLE, coarsest: float = _COARSEST
     ) -> np.ndarray:
-        """`area` of the upright picture, as full-range YCrCb of the given size."""
-        is_coarse = min(area[2] * self.width / width, area[3] * self.height / height) >= 4 * coarsest
-        planes, full_range = (is_coarse and self._quarter()) or self._whole()
+        """`area` of the upright picture, as full-range YCrCb of the given size.
+
+        Only that area of a JPEG is decoded, to at least `coarsest` times the resolution asked for.
+        """
         x, y, w, h = area
         for _ in range(self.turns):
             x, y, w, h, width, height = 1 - y - h, x, h, w, height, width
-        image = sample_yuv(planes, (x, y, w, h), width, height, full_range)
+        shrink = min(w * self._stored_size[0] / width, h * self._stored_size[1] / height)
+        jpeg = self._parse() if shrink >= 2 * coarsest or w * h < _MOST_DETAIL else None
+        if not jpeg:
+            planes, full_range = self._whole()
+            image = sample_yuv(planes, (x, y, w, h), width, height, full_range)
+        elif shrink >= 4 * coarsest:
+            image = sample_yuv(jpeg.quarter, (x, y, w, h), width, height, True)
+        else:
+            image = sample_yuv(
+                *jpeg.around((x, y, w, h), 2 if shrink >= 2 * coarsest else 1), width, height, True
+            )
         return np.ascontiguousarray(np.rot90(image, self.turns)) if self.turns else image
 
     def decoded(self) -> av.VideoFrame:
@@ -109,11 +129,13 @@ class Picture:
         turned = np.rot90(image, self.turns)
         return turned.copy() if frame.format.name == "bgr24" else np.ascontiguousarray(turned)
 
-    def _quarter(self) -> Planes | None:
-        if self._jpeg and not self._tried_quarter:
-            planes = quarter_planes(bytes(self._jpeg[0]))
-            self._quarter_planes, self._tried_quarter = (planes, True) if planes else None, True
-        return self._quarter_planes
+    def _parse(self) -> Jpeg | None:
+        """None for a decoded picture, and for an unusual or damaged JPEG, which is left to FFmpeg."""
+        if self._jpeg and not self._tried_parsing:
+            with suppress(ValueError):
+                self._parsed = Jpeg(bytes(self._jpeg[0]))
+            self._tried_parsing = True
+        return self._parsed
 
     def _whole(self) -> Planes:
         self._planes = self._planes or _planes_of(self.decoded())
@@ -123,10 +145,14 @@ class Picture:
 def _planes_of(frame: av.VideoFrame) -> Planes:
     # One field of an interlaced frame is a clean picture; both together are combed.
     row_step = 2 if frame.interlaced_frame else 1
-    if frame.format.name not in _PLANAR:
+    if frame.format.name not in _PLANAR and frame.format.name not in _PACKED:
         frame = frame.reformat(format="yuv420p", src_color_range=frame.color_range, dst_color_range=1)
-    planes = [
-        np.frombuffer(plane, np.uint8).reshape(-1, plane.line_size)[: plane.height : row_step, : plane.width]
-        for plane in cast(Any, frame.planes)
-    ]
+    layout, stored = (
+        _PACKED.get(frame.format.name, ((0, 0, 1), (1, 0, 1), (2, 0, 1))),
+        cast(Any, frame.planes),
+    )
+    planes = []
+    for (index, first, step), part in zip(layout, frame.format.components, strict=True):
+        rows = np.frombuffer(stored[index], np.uint8).reshape(-1, stored[index].line_size)
+        planes.append(rows[: part.height : row_step, first : part.width * step : step])
     return planes, frame.color_range == _FULL_RANGE or "j" in frame.format.name

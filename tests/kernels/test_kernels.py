@@ -46,9 +46,22 @@ def test_sampled_planes_are_interleaved_as_ycrcb(seed, height, width):
 
 
 def test_a_plane_that_would_be_misread_is_refused():
-    for plane, area in ((noise(0, 8, 8)[:, ::2], (0, 0, 1, 1)), (noise(0, 8, 8), (0, 0, float("nan"), 1))):
+    for plane, area in ((noise(0, 8, 8)[:, ::3], (0, 0, 1, 1)), (noise(0, 8, 8), (0, 0, float("nan"), 1))):
         with pytest.raises(ValueError, match=r"plane|area"):
             pixels.resample(plane, area, 2, 2)
+
+
+def test_too_few_levels_are_refused():
+    with pytest.raises(ValueError, match="levels"):
+        pixels.resample(noise(0, 8, 8), (0, 0, 1, 1), 2, 2, np.zeros(255, np.uint8))
+
+
+@given(seeds, sides, st.integers(16, 63))
+def test_resampling_by_any_ratio_is_the_mean_of_each_footprint(seed, width, sixteenths):
+    row = noise(seed, 1, 4 * width + 2)
+    means = row.repeat(16)[16 : 16 + width * sixteenths].reshape(width, sixteenths).mean(1)
+    area = (1 / row.size, 0, width * sixteenths / 16 / row.size, 1)
+    assert np.abs(pixels.resample(row, area, width, 1) - means).max() <= 1
 
 
 @given(seeds, sides, sides)
