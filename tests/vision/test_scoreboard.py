@@ -9,7 +9,6 @@ from edge.demo.scene import draw_board, draw_shot
 from edge.media import BoardGone, BoardReading, Frame, Picture, ShotFrame
 from edge.vision.scoreboard.analyzer import ScoreboardAnalyzer
 from edge.vision.scoreboard.layout import arrange, clock_seconds
-from edge.vision.scoreboard.search import BoardSearch
 from edge.vision.scoreboard.strips import ALPHABET, Role
 from edge.vision.scoreboard.words import Word, WordModel, decode
 from tests.footage import RED, SKY, WIDE
@@ -30,7 +29,7 @@ def televised(score, clock_s=600, home="RMA", away="BAR"):
 
 
 def watch(model, seconds, picture_at):
-    analyzer, said = ScoreboardAnalyzer(BoardSearch(model)), []
+    analyzer, said = ScoreboardAnalyzer(model), []
     for index in range(round(seconds * FPS)):
         frame = Frame(index / FPS, index, Picture.of_bgr(picture_at(index / FPS)))
         said += analyzer.push(ShotFrame(frame, starts=index == 0))
@@ -39,7 +38,7 @@ def watch(model, seconds, picture_at):
 
 def read_still(model, image):
     frame = Frame(0, 0, Picture.of_bgr(image), is_still=True)
-    return list(ScoreboardAnalyzer(BoardSearch(model)).push(ShotFrame(frame, starts=True)))
+    return list(ScoreboardAnalyzer(model).push(ShotFrame(frame, starts=True)))
 
 
 def scores(said):

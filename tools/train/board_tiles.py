@@ -233,7 +233,7 @@ class Face:
         return Tile(size[0], round(size_px), [*layers, Layer(0, -above, ink, cover)], [word])
 
     def _glyph(self, character: str) -> np.ndarray:
-        if not character.islower() or self.small_letters == "lower":
+        if character not in string.ascii_lowercase or self.small_letters == "lower":
             return self.font.get(character, self.font["&"][::-1])
         small = cv2.resize(self.font[character.upper()], None, fx=0.7, fy=0.68, interpolation=cv2.INTER_AREA)
         above = 1 if self.small_letters == "raised" else 11

@@ -5,21 +5,27 @@ from collections.abc import Iterator
 import numpy as np
 
 from edge.media import Analyzer, BoardGone, BoardReading, Frame, Setup, ShotFrame
-from edge.vision.scoreboard.memory import Candidate, Differences, KnownBoard, Labels, is_same_spot
-from edge.vision.scoreboard.search import COARSE_PX, FINE_PX, Board, BoardSearch
+from edge.vision.scoreboard.memory import (
+    Candidate,
+    Differences,
+    KnownBoard,
+    Labels,
+    commonest,
+    commonest_labels,
+    is_same_spot,
+)
+from edge.vision.scoreboard.reading import Board, read_board, read_clock
+from edge.vision.scoreboard.search import ZOOMS, FeedSearch, search_still
 from edge.vision.scoreboard.words import WordModel
 
 # Between looks: at a new score, at a board that is up, and for one that is not.
 _KEEN_S, _WATCHING_S, _SEARCHING_S = 0.3, 0.8, 1.0
 _KEEN_AT_FIRST_S = 1.5
-_SEARCHES_PER_FINE_ONE = 5
-# While a board is up, the picture is still searched this often, in case that board is only a ticker.
-_RECHECK_S = 12.0
+# While a board is up, the picture is still searched this often, in case that board is only a caption.
+_FIRST_RECHECK_S, _RECHECK_S = 2.0, 12.0
 # How many readings in a row must agree: on the first score, on a change, on other teams somewhere else.
 _FIRST_READINGS, _CHANGE_READINGS, _STRANGER_READINGS = 2, 3, 8
 _LONGEST_PAUSE_S = 1.3
-# Each of those readings is at another size, so that they do not share their mistakes.
-_ZOOMS = (1.0, 1.14, 0.9)
 # A smaller board of other teams is taken for a ticker until the game's own has been away this long.
 _TICKER_SIZE, _TICKER_S = 0.85, 1200.0
 _CLOCK_SLACK_S = 1.5
@@ -30,20 +36,19 @@ class ScoreboardAnalyzer(Analyzer):
     takes = (ShotFrame,)
     gives = (BoardReading, BoardGone)
 
-    def __init__(self, search: BoardSearch) -> None:
-        self._search = search
+    def __init__(self, model: WordModel) -> None:
+        self._model, self._search = model, FeedSearch(model)
         self._known: KnownBoard | None = None
         self._candidate: Candidate | None = None
         self._is_up = False
         self._first_t: float | None = None
         self._missed_t: float | None = None
         self._due_t = self._searched_t = self._seen_t = _NEVER
-        self._searches = 0
         self._clock: tuple[float, int] | None = None
 
     @classmethod
     def create(cls, setup: Setup) -> "ScoreboardAnalyzer":
-        return cls(BoardSearch(setup.model(WordModel)))
+        return cls(setup.model(WordModel))
 
     def push(self, shot: ShotFrame) -> Iterator[BoardReading | BoardGone]:
         frame = shot.frame
@@ -54,24 +59,15 @@ class ScoreboardAnalyzer(Analyzer):
             if self._candidate and frame.t - self._candidate.last_t > _LONGEST_PAUSE_S:
                 self._candidate = None
             yield from self._look(frame)
-            is_new = not self._known and frame.t - self._first_t < _KEEN_AT_FIRST_S
-            if is_new or self._candidate or self._missed_t is not None:
+            if self._is_new(frame.t) or self._candidate or self._missed_t is not None:
                 self._due_t = frame.t + _KEEN_S
             else:
                 self._due_t = frame.t + (_WATCHING_S if self._is_up else _SEARCHING_S)
 
     def _read_still(self, frame: Frame) -> Iterator[BoardReading]:
-        boards = [
-            board for width in (COARSE_PX, FINE_PX) for board in self._search.search(frame.picture, width)
-        ]
-        if not boards:
-            return
-        best = max(boards, key=lambda board: board.rank)
-        again = (self._search.read(best.place, best.luma, zoom) for zoom in _ZOOMS[1:])
-        same = [best, *(board for board in (*boards, *again) if board and is_same_spot(board, best, 1))]
-        if all(board.scores == best.scores for board in same):
-            clock_s = next((board.clock_s for board in same if board.clock_s is not None), None)
-            yield _reading(frame, best, Candidate(frame.t, frame.t, same).labels, clock_s, frame.t)
+        if boards := search_still(self._model, frame.picture):
+            clock_s = commonest(board.clock_s for board in boards)
+            yield _reading(frame, boards[0], commonest_labels(boards), clock_s, frame.t)
 
     def _look(self, frame: Frame) -> Iterator[BoardReading | BoardGone]:
         known = self._known
@@ -96,28 +92,35 @@ class ScoreboardAnalyzer(Analyzer):
             yield from self._miss(frame)
 
     def _find(self, frame: Frame) -> Board | None:
-        self._searches, self._searched_t = self._searches + 1, frame.t
-        is_fine = self._searches % _SEARCHES_PER_FINE_ONE == 2 and not self._is_up
-        boards = self._search.search(frame.picture, FINE_PX if is_fine else COARSE_PX)
-        return boards[0] if boards else None
+        self._searched_t = frame.t
+        return self._search.search(frame.picture, is_keen=self._is_up or self._is_new(frame.t))
+
+    def _is_new(self, t: float) -> bool:
+        return not self._known and self._first_t is not None and t - self._first_t < _KEEN_AT_FIRST_S
 
     def _read_candidate(self, frame: Frame) -> Board | None:
         if not self._candidate:
             return None
         boards = self._candidate.boards
         place = boards[-1].place
-        return self._search.read(place, place.luma(frame.picture), _ZOOMS[len(boards) % len(_ZOOMS)])
+        return read_board(self._model, place, place.luma(frame.picture), ZOOMS[len(boards) % len(ZOOMS)])
 
     def _read_changed(
         self, frame: Frame, known: KnownBoard, luma: np.ndarray, differences: Differences
     ) -> Board | None:
         since_search_s = frame.t - self._searched_t
         if differences.is_steady:
-            found = self._find(frame) if since_search_s > _RECHECK_S else None
-            is_better = found and (found.rank > known.board.rank + 1 or found.scores == known.board.scores)
-            return found if is_better else None
+            is_fresh = self._searched_t < known.since_t + 1
+            found = (
+                self._find(frame) if since_search_s > (_FIRST_RECHECK_S if is_fresh else _RECHECK_S) else None
+            )
+            if found and is_same_spot(found, known.board, 1):
+                return found if found.layout.clock or not known.board.layout.clock else None
+            return found if found and found.rank > known.board.rank + 1 else None
         board = (
-            self._search.read(known.board.place, luma) if self._is_up or differences.is_partly_there else None
+            read_board(self._model, known.board.place, luma)
+            if self._is_up or differences.is_partly_there
+            else None
         )
         return board or (self._find(frame) if since_search_s >= _WATCHING_S else None)
 
@@ -134,7 +137,8 @@ class ScoreboardAnalyzer(Analyzer):
             self._missed_t = None
             yield from self._vote(frame, board, _CHANGE_READINGS, known.labels if has_teams else None)
         else:
-            is_ticker = board.score_height < _TICKER_SIZE * known.board.score_height
+            is_smaller = board.score_height < _TICKER_SIZE * known.board.score_height
+            is_ticker = is_smaller and (known.board.layout.clock or not board.layout.clock)
             if not differences.is_steady:
                 yield from self._miss(frame)
             if not is_ticker or frame.t - self._seen_t > _TICKER_S:
@@ -143,19 +147,13 @@ class ScoreboardAnalyzer(Analyzer):
     def _vote(self, frame: Frame, board: Board, needed: int, labels: Labels | None) -> Iterator[BoardReading]:
         """A board in the scene never gets its votes while the camera moves."""
         candidate = self._candidate
-        if (
-            not candidate
-            or board.scores != candidate.boards[0].scores
-            or not is_same_spot(board, candidate.boards[0], 0.3)
-        ):
+        if not candidate or not candidate.agrees_with(board):
             candidate = self._candidate = Candidate(frame.t, frame.t)
         candidate.boards.append(board)
         candidate.last_t = frame.t
         if len(candidate.boards) >= needed:
-            self._known, self._candidate = (
-                KnownBoard(board, labels or candidate.labels, candidate.since_t),
-                None,
-            )
+            self._known = KnownBoard(board, labels or commonest_labels(candidate.boards), candidate.since_t)
+            self._candidate = None
             if (before_s := candidate.boards[-2].clock_s) is not None:
                 self._clock = frame.t - _KEEN_S, before_s
             yield self._give(frame, self._known, board.clock_s)
@@ -170,11 +168,11 @@ class ScoreboardAnalyzer(Analyzer):
     def _read_clock(self, frame: Frame, known: KnownBoard, luma: np.ndarray) -> int | None:
         if not (clock := known.board.layout.clock):
             return None
-        clock_s = self._search.read_clock(luma, clock.rect)
+        clock_s = read_clock(self._model, luma, clock.rect)
         if clock_s is not None and self._follows(frame.t, clock_s):
             return clock_s
         # It may have grown a digit, or moved.
-        board = self._search.read(known.board.place, luma)
+        board = read_board(self._model, known.board.place, luma)
         if not board or board.scores != known.board.scores:
             return None
         known.refresh(board)

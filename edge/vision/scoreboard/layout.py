@@ -14,6 +14,7 @@ _SECONDS = re.compile(r":([0-5]\d)(?:\.\d)?|([0-5]?\d)\.\d")
 _PERIOD = re.compile(r"([1I] ?ST|2 ?ND|3 ?RD|4 ?TH|OT|[QP][1-4]|[1-4][QHT])\b.*|.*\b(HALF|QTR)")
 _NOT_A_TEAM = re.compile(r".*(\d:\d|& ?(\d|GOAL)).*|SHOTS|SOG|FOULS|BONUS|AGG.*|LIVE|FINAL|POWER ?PLAY")
 _LETTERS_FOR_DIGITS = str.maketrans("0158", "OISB")
+_SMALLER = 0.85
 _SURE_NUMBER = 0.6
 _LEAST_MERIT, _LEAST_LEAD = -1.2, 1.0
 
@@ -26,6 +27,10 @@ class Layout:
     clock: Word | None
     merit: float
     """How much this looks like a scoreboard, roughly as log odds."""
+
+    @property
+    def height(self) -> float:
+        return (self.scores[0].height + self.scores[1].height) / 2
 
     @property
     def words(self) -> list[Word]:
@@ -50,7 +55,11 @@ def arrange(words: list[Word]) -> Layout | None:
     """None unless one pair of numbers stands out as the score."""
     numbers = [word for word in words if _NUMBER.fullmatch(word.text) and word.confidence > _SURE_NUMBER]
     layouts = [layout for pair in combinations(numbers, 2) if (layout := _around(pair, numbers, words))]
-    layouts.sort(key=lambda layout: -layout.merit)
+    # Other games' scores may run beside the game's own, but smaller.
+    largest = max((layout.height for layout in layouts if layout.merit > 0), default=0)
+    layouts = sorted(
+        (each for each in layouts if each.height > _SMALLER * largest), key=lambda each: -each.merit
+    )
     if not layouts or layouts[0].merit < _LEAST_MERIT:
         return None
     if len(layouts) > 1 and layouts[0].merit - layouts[1].merit < _LEAST_LEAD:
@@ -62,23 +71,26 @@ def _unlikeness(a: Word, b: Word) -> float:
     return abs(math.log(a.height / b.height))
 
 
-def _share_a_row(a: Word, b: Word, tolerance: float = 0.3) -> bool:
-    return abs(a.y - b.y) < tolerance * max(a.height, b.height)
+def _is_column(a: Word, b: Word) -> bool:
+    return _unlikeness(a, b) <= 0.25 and a.gap_across(b) < 0 < a.gap_down(b) < 2.5 * a.height
 
 
 def _around(pair: tuple[Word, Word], numbers: list[Word], words: list[Word]) -> Layout | None:
     """The board that this pair would be the score of."""
     height = (pair[0].height + pair[1].height) / 2
-    is_row = _share_a_row(*pair) and pair[0].gap_across(pair[1]) > 0
-    is_column = pair[0].gap_across(pair[1]) < 0 < pair[0].gap_down(pair[1]) < 2.5 * height
-    if _unlikeness(*pair) > 0.25 or not (is_row or is_column):
+    is_row = pair[0].is_level_with(pair[1]) and pair[0].gap_across(pair[1]) > 0
+    if _unlikeness(*pair) > 0.25 or not (is_row or _is_column(*pair)):
         return None
     first, second = sorted(pair, key=lambda word: word.x if is_row else word.y)
     labels, clock = _labels(first, second, words, is_row), _clock(first, second, words)
     is_timed = clock is not None or any(_PERIOD.fullmatch(word.text) for word in words)
+    if not is_row and _has_tennis_points(words):
+        return None
     is_close = is_row and first.gap_across(second) < 3 * height
     # Tennis has two rows of numbers too, and cricket has two batters' runs in a row; neither has a clock.
     if not is_timed and not is_close and not (is_row and labels):
+        return None
+    if is_row and all(any(_is_column(word, other) for other in numbers) for word in pair):
         return None
     merit = sum(math.log(word.roles[Role.SCORE] + 0.03) for word in pair) - 3 * _unlikeness(*pair)
     merit += 0.8 if labels else 0
@@ -92,6 +104,14 @@ def _around(pair: tuple[Word, Word], numbers: list[Word], words: list[Word]) -> 
     ]
     merit -= 6 * max(0, math.log(max(rivals, default=height) / height) - 0.08)
     return Layout((first, second), labels, clock, merit)
+
+
+def _has_tennis_points(words: list[Word]) -> bool:
+    points = [word for word in words if word.text in ("0", "15", "30", "40", "AD")]
+    has_period = any(_PERIOD.fullmatch(word.text) for word in words)
+    return not has_period and any(
+        _is_column(a, b) and a.text + b.text != "00" for a, b in combinations(points, 2)
+    )
 
 
 def _is_lopsided(first: Word, second: Word, labels: tuple[Word, Word] | None) -> bool:
@@ -113,10 +133,10 @@ def _labels(first: Word, second: Word, words: list[Word], is_row: bool) -> tuple
     candidates = sorted(filter(_is_label, words), key=lambda word: word.x if is_row else word.y)
     for home, away in combinations(candidates, 2):
         if is_row:
-            is_placed = _share_a_row(home, away) and home.x < second.x and away.x > first.x
-            is_placed = is_placed and _share_a_row(home, first, 1.6)
+            is_placed = home.is_level_with(away) and home.x < second.x and away.x > first.x
+            is_placed = is_placed and home.is_level_with(first, 1.6)
         else:
-            is_placed = _share_a_row(home, first, 0.6) and _share_a_row(away, second, 0.6)
+            is_placed = home.is_level_with(first, 0.6) and away.is_level_with(second, 0.6)
         if not is_placed or _unlikeness(home, away) > 0.3:
             continue
         distance = (abs(home.gap_across(first)) + abs(away.gap_across(second))) / first.height

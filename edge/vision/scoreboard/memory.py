@@ -1,16 +1,18 @@
 """What is remembered of a board between looks, so that only what has changed is read again."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
+from typing import TypeVar
 
 import cv2
 import numpy as np
 
-from edge.vision.scoreboard.search import Board
-from edge.vision.scoreboard.strips import Rect, cut_strip
-from edge.vision.scoreboard.words import Word
+from edge.vision.scoreboard.reading import Board
+from edge.vision.scoreboard.strips import cut_strip
 
+Value = TypeVar("Value")
 Labels = tuple[str | None, str | None]
 # In the units of `difference`. Compression stays below the first; another digit is above the second.
 STEADY, REDRAWN = 0.3, 0.36
@@ -25,12 +27,6 @@ def difference(before: np.ndarray, after: np.ndarray) -> float:
     return float(np.sqrt(cv2.blur(squares, (_WINDOW_PX, 1)).max())) / _CONTRAST
 
 
-def _with_room(score: Word) -> Rect:
-    """For another digit on either side."""
-    left, top, right, bottom = score.rect
-    return left - 0.3 * score.height, top, right + 0.3 * score.height, bottom
-
-
 def is_same_spot(a: Board, b: Board, tolerance: float) -> bool:
     """Whether their scores lie within `tolerance` heights of each other."""
     for first, second in zip(a.layout.scores, b.layout.scores, strict=True):
@@ -42,11 +38,15 @@ def is_same_spot(a: Board, b: Board, tolerance: float) -> bool:
 
 
 def are_alike(a: Labels, b: Labels) -> bool:
-    """Whether these could be two readings of the same labels."""
+    """Whether these could be two readings of the same labels, or their short forms."""
     pairs = [(first, second) for first, second in zip(a, b, strict=True) if first and second]
     if not pairs:
         return a == b
-    return all(SequenceMatcher(None, first, second).ratio() > 0.6 for first, second in pairs)
+    return all(_is_alike(*sorted(pair, key=len)) for pair in pairs)
+
+
+def _is_alike(short: str, long: str) -> bool:
+    return long.startswith(short) or SequenceMatcher(None, short, long).ratio() > 0.6
 
 
 @dataclass
@@ -72,7 +72,8 @@ class KnownBoard:
 
     def refresh(self, board: Board) -> None:
         self.board = board
-        self._rects = [_with_room(word) for word in board.layout.scores]
+        # With room for another digit on either side.
+        self._rects = [word.grown(0.3, 0.3) for word in board.layout.scores]
         self._rects += [word.rect for word in board.layout.labels or ()]
         self._strips = [cut_strip(board.luma, rect) for rect in self._rects]
 
@@ -99,9 +100,14 @@ class Candidate:
     last_t: float
     boards: list[Board] = field(default_factory=list)
 
-    @property
-    def labels(self) -> Labels:
-        home, away = (
-            Counter(filter(None, side)) for side in zip(*(b.labels for b in self.boards), strict=True)
-        )
-        return max(home, key=home.__getitem__, default=None), max(away, key=away.__getitem__, default=None)
+    def agrees_with(self, board: Board) -> bool:
+        return board.scores == self.boards[0].scores and is_same_spot(board, self.boards[0], 0.3)
+
+
+def commonest(values: Iterable[Value | None]) -> Value | None:
+    counts = Counter(value for value in values if value is not None)
+    return max(counts, key=counts.__getitem__, default=None)
+
+
+def commonest_labels(boards: list[Board]) -> Labels:
+    return commonest(board.labels[0] for board in boards), commonest(board.labels[1] for board in boards)

@@ -27,7 +27,7 @@ _MOST_WORDS = 80
 _NUMERIC = re.compile(r"[OI]|[OI:.-]*\d[\dOI:.-]*")
 
 
-@dataclass
+@dataclass(eq=False)
 class Word:
     rect: Rect
     roles: np.ndarray
@@ -46,6 +46,19 @@ class Word:
     @property
     def y(self) -> float:
         return (self.rect[1] + self.rect[3]) / 2
+
+    def scaled(self, x: float, y: float) -> "Word":
+        left, top, right, bottom = self.rect
+        return Word((left * x, top * y, right * x, bottom * y), self.roles)
+
+    def grown(self, left: float = 0, right: float = 0, above_and_below: float = 0) -> Rect:
+        """By these shares of its height."""
+        x0, y0, x1, y1 = self.rect
+        up = above_and_below * self.height
+        return x0 - left * self.height, y0 - up, x1 + right * self.height, y1 + up
+
+    def is_level_with(self, other: "Word", tolerance: float = 0.3) -> bool:
+        return abs(self.y - other.y) < tolerance * max(self.height, other.height)
 
     def gap_across(self, other: "Word") -> float:
         """Negative where they overlap."""
@@ -67,7 +80,9 @@ class WordModel:
 
     def find(self, luma: np.ndarray) -> list[Word]:
         """Unread words with capitals from 4 to about 20 pixels high."""
-        cores, roles, edges = self._finder(luma[..., None])
+        # Sizes are rounded up, since each new one costs the network a start.
+        whole = cv2.copyMakeBorder(luma, 0, -len(luma) % 8, 0, -luma.shape[1] % 32, cv2.BORDER_REPLICATE)
+        cores, roles, edges = self._finder(whole[..., None])
         rows, columns = cores.shape[:2]
         logits = cores.reshape(rows, columns, 2, 2).transpose(0, 2, 1, 3).reshape(2 * rows, 2 * columns)
         is_core = logits > _LEAST_CORE_LOGIT
@@ -87,7 +102,8 @@ class WordModel:
         rects = weights @ ((centres + reach * (-1, -1, 1, 1)) * trust) / (weights @ trust)
         shares = weights @ odds / weights.sum(1, keepdims=True)
         words = [Word(tuple(rect), share) for rect, share in zip(rects.tolist(), shares, strict=True)]
-        return [word for word in words if word.height > 3 and word.rect[2] > word.rect[0]]
+        inside = [word for word in words if word.x < luma.shape[1] and word.y < len(luma)]
+        return [word for word in inside if word.height > 3 and word.rect[2] > word.rect[0]]
 
     def read(self, luma: np.ndarray, rect: Rect, stretch: float = 1) -> tuple[str, float]:
         """The text, and how sure its least sure character is."""
