@@ -12,6 +12,7 @@ import time
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
+from urllib.request import urlopen
 
 from paho.mqtt.client import Client, MQTTMessage
 from paho.mqtt.enums import CallbackAPIVersion
@@ -143,6 +144,13 @@ class Box:
         if len(found := self.all(kind, **fields)) < nth:
             raise RuntimeError(f"the run ended with no such {kind} event: {self.log}")
         return found[nth - 1]
+
+    def ask(self, path: str, body: bytes | None = None) -> Any:
+        with urlopen(self.url + path, body, timeout=60) as reply:
+            return json.load(reply)
+
+    def command(self, action: str, **fields: object) -> None:
+        self.ask("/api/command", json.dumps({"action": action, **fields}).encode())
 
     def end(self, by: int | None = None) -> int:
         if by:

@@ -10,7 +10,7 @@ _SENSORS = {
     "sport": "{{ value_json.sport }}",
     "audio": "{{ value_json.audio }}",
     "excitement": "{{ value_json.excitement }}",
-    "players": "{{ (value_json.names | join(', '))[:255] }}",
+    "players": "{{ (value_json.names | map(attribute='name') | join(', '))[:255] }}",
     "score": "{% set s = value_json.score %}{{ '%d-%d' % (s.home_score, s.away_score) if s else None }}",
     "clock": (
         "{% set c = value_json.clock %}{% if c %}"

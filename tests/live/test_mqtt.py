@@ -21,6 +21,9 @@ def test_a_file_is_played_to_the_broker(tmp_path, clip, roster, broker):
         until(lambda: b"stopped" in ears.on("touchline/box/available"))
     assert ears.events("touchline/box/event/") == box.events
     assert [cut["frame"] for cut in ears.events("event/transition")] == [50, 100]
+    assert {position["target"] for position in ears.events("box/position")} == {
+        one["id"] for one in box.all("player")
+    }
     assert box.all("player")[0]["name"] == "Red Winger"
     assert {event["device"] for event in box.events} == {"box"}
     assert ears.events("box/stats")[-1]["frames"] == 150
@@ -37,7 +40,7 @@ def test_state_is_retained_and_a_kill_leaves_the_last_will(tmp_path, long_look, 
         until(lambda: any(state["players"] for state in ears.events("box/state")))
     with Subscriber(broker.port) as late:
         until(lambda: b"offline" in late.on("available"))
-        assert until(lambda: late.events("box/state"))[0]["cards"][0]["name"] == "Red Winger"
+        assert until(lambda: late.events("box/state"))[0]["players"][0]["name"] == "Red Winger"
 
 
 def test_commands_are_obeyed_only_when_allowed(tmp_path, long_look, broker):
@@ -54,7 +57,32 @@ def test_commands_are_obeyed_only_when_allowed(tmp_path, long_look, broker):
     assert not any(b"private words" in path.read_bytes() for path in (tmp_path / "data").iterdir())
 
 
-def test_d7_what_was_made_with_no_broker_comes_later_as_backlog(tmp_path, clip, long_look, broker):
+def test_junk_commands_are_refused_and_logged_sparingly(tmp_path, long_look, broker):
+    options = "--mqtt", address(broker), "--set", "mqtt.commands=true"
+    with Subscriber(broker.port) as ears, Box(tmp_path, long_look, *options) as box:
+        until(lambda: b"online" in ears.on("available"))
+        for payload in ('{"x":' + "[" * 4000, b'{"action": "\xff"}', *["junk"] * 2000, '{"action": "mark"}'):
+            ears.client.publish("touchline/box/command", payload)
+        box.wait_for("highlight_start", kind="mark")
+    assert box.log.count("ignored an MQTT message") == 11
+
+
+def test_a_box_that_is_back_before_the_broker_misses_it_stays_available(tmp_path, long_look, broker):
+    with (
+        Subscriber(broker.port) as ears,
+        Box(tmp_path, long_look, "--mqtt", address(broker), "--data", tmp_path) as lost,
+    ):
+        until(lambda: b"online" in ears.on("available"))
+        lost.process.send_signal(signal.SIGSTOP)
+        with Box(tmp_path, long_look, "--mqtt", address(broker)):
+            until(lambda: ears.on("available").count(b"online") == 2)
+            lost.end(signal.SIGKILL)
+            seen = len(ears.on("/event/"))
+            until(lambda: len(ears.on("/event/")) > seen + 1)
+            assert ears.on("available")[-1] == b"online"
+
+
+def test_what_was_made_with_no_broker_comes_later_as_backlog(tmp_path, clip, long_look, broker):
     broker.stop()
     with Box(tmp_path, clip, "--mqtt", address(broker)) as first:
         assert (first.end(), first.log.count("events wait in the journal")) == (0, 1)
@@ -64,7 +92,7 @@ def test_d7_what_was_made_with_no_broker_comes_later_as_backlog(tmp_path, clip, 
     assert ears.events("box/backlog/") == first.events
 
 
-def test_d7_a_restarted_broker_gets_state_and_discovery_again(tmp_path, long_look, broker):
+def test_a_restarted_broker_gets_state_and_discovery_again(tmp_path, long_look, broker):
     with Box(tmp_path, long_look, "--mqtt", address(broker)) as box:
         box.wait_for("player")
         broker.process.send_signal(signal.SIGSTOP)
@@ -76,19 +104,24 @@ def test_d7_a_restarted_broker_gets_state_and_discovery_again(tmp_path, long_loo
             assert until(lambda: ears.events("box/state"))[-1]["inputs"] == {"video": "up"}
 
 
-def test_d7_a_backlog_drains_in_order(tmp_path, long_look):
+def test_a_backlog_drains_in_order(tmp_path, long_look):
     need("mosquitto")
     assert backlog(tmp_path, long_look, 3000).in_order == 3000
 
 
-def test_d9_kills_lose_nothing(tmp_path, clip):
+def test_kills_lose_nothing(tmp_path, clip):
     need("mosquitto")
     outcome = kills(tmp_path, clip, 4)
-    assert (outcome.lost, outcome.unjournalled, outcome.integrity) == (0, 0, "ok")
+    assert (outcome.lost, outcome.unjournalled, outcome.not_exported_once, outcome.integrity) == (
+        0,
+        0,
+        0,
+        "ok",
+    )
     assert outcome.committed > 0
 
 
-def test_d7_d11_tls_is_verified_and_a_password_is_never_shown(tmp_path, clip):
+def test_tls_is_verified_and_a_password_is_never_shown(tmp_path, clip):
     need("mosquitto", "mosquitto_passwd", "openssl")
     make = "openssl req -x509 -newkey rsa:2048 -nodes -keyout key -out cert -subj /CN=test -addext"
     subprocess.run(

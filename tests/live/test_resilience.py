@@ -44,7 +44,7 @@ def test_the_dearest_work_is_shed_first_and_taken_up_last():
     assert efforts(*[(0, 82)] * 10, *[(0, 78)] * 60, *[(0, 70)] * 6) == ["no_numbers", "full"]
 
 
-def test_d2_a_slow_box_sheds_frames_and_a_gap_is_not_a_cut(tmp_path, clip, monkeypatch):
+def test_a_slow_box_sheds_frames_and_a_gap_is_not_a_cut(tmp_path, clip, monkeypatch):
     push = FrameChooser.push
 
     def stall(self, item):
@@ -77,7 +77,7 @@ def test_systemd_hears_of_readiness_and_of_a_turning_loop(tmp_path, long_look):
 @pytest.mark.parametrize(
     ("years", "titles"), [((1970,), []), ((2027, 1970, 2031), ["Football: Reds v Blues"])]
 )
-def test_d8_the_wall_clock_may_be_unset_or_step(tmp_path, clip, monkeypatch, years, titles):
+def test_the_wall_clock_may_be_unset_or_step(tmp_path, clip, monkeypatch, years, titles):
     class Stepping:
         @staticmethod
         def now(zone):
@@ -92,7 +92,7 @@ def test_d8_the_wall_clock_may_be_unset_or_step(tmp_path, clip, monkeypatch, yea
     assert len({event.id for event in events}) == len(events)
 
 
-def test_d10_with_no_disk_events_still_go_out_with_one_warning(tmp_path, clip, broker):
+def test_with_no_disk_events_still_go_out_with_one_warning(tmp_path, clip, broker):
     (tmp_path / "data").write_text("a file where the folder should be")
     with Subscriber(broker.port) as ears, Box(tmp_path, clip, "--mqtt", f"127.0.0.1:{broker.port}") as box:
         assert (box.end(), box.log.count("cannot write the journal")) == (0, 1)

@@ -4,6 +4,7 @@ import json
 import random
 import sqlite3
 import time
+from collections import Counter
 from contextlib import closing
 from dataclasses import dataclass
 from itertools import chain
@@ -15,6 +16,7 @@ from edge.demo.match import write_match
 from edge.engine.driver import Engine
 from edge.events import Excitement
 from edge.host import memory_mb
+from edge.journal.matches import read_match
 from edge.journal.outbox import MOST_WAITING, Outbox
 from edge.journal.store import FILE_NAME
 from edge.journal.writer import Journal
@@ -34,6 +36,8 @@ class Kills:
     lost: int
     unjournalled: int
     """Sent over MQTT, yet missing from the journal."""
+    not_exported_once: int
+    """Committed in the match that was on throughout, yet missing from it or doubled."""
     integrity: str
 
 
@@ -51,6 +55,11 @@ def kills(folder: Path, video: Path, rounds: int) -> Kills:
         Subscriber(broker.port, "keeper") as ears,
     ):
         arguments = video, "--mqtt", f"127.0.0.1:{broker.port}"
+        with Box(folder, *arguments) as box:
+            box.wait_for("status")
+            box.command("start_match")
+            started = box.wait_for("match")["id"]
+            until(lambda: ears.on("/event/match"))
         for turn in range(rounds):
             with Box(folder, *arguments) as box:
                 if turn % 4:
@@ -63,7 +72,13 @@ def kills(folder: Path, video: Path, rounds: int) -> Kills:
                 broker.start()
         with closing(sqlite3.connect(folder / "data" / FILE_NAME)) as db:
             integrity = db.execute("PRAGMA integrity_check").fetchone()[0]
-            committed = {json.loads(body)["id"] for (body,) in db.execute("SELECT body FROM events")}
+            stored = [
+                json.loads(body)["id"] for (body,) in db.execute("SELECT body FROM events ORDER BY seq")
+            ]
+        committed, exported = set(stored), Counter(e.id for e in read_match(folder / "data" / FILE_NAME)[1])
+        # The first run's late events may tell of the time before the start.
+        later = [event_id for event_id in stored if event_id.split("-")[0] != started.split("-")[0]]
+        wrong = sum(exported[event_id] != 1 for event_id in (started, *later))
 
         def heard() -> set[str]:
             return {event["id"] for branch in ("/event/", "/backlog/") for event in ears.events(branch)}
@@ -71,7 +86,7 @@ def kills(folder: Path, video: Path, rounds: int) -> Kills:
         sent = heard()
         with Box(folder, *arguments) as box:
             until(lambda: committed <= heard() or box.process.poll() is not None)
-        return Kills(len(committed), len(committed - heard()), len(sent - committed), integrity)
+        return Kills(len(committed), len(committed - heard()), len(sent - committed), wrong, integrity)
 
 
 def waiting_journal(folder: Path, limit_mb: int = 500) -> Journal:
