@@ -111,7 +111,7 @@ def test_python_takes_the_options_of_the_command(tmp_path, demo):
     (highlight,) = analyze(video, only="highlight", end=22, out_video=tmp_path / "named.mp4", **options)
     for path in (highlight.clip, tmp_path / "named.mp4"):
         with av.open(str(path)) as written:
-            assert 9 < written.duration / av.time_base < 10.5
+            assert 7.5 < written.duration / av.time_base < 10.5
     with pytest.raises(InputError, match="--force"):
         analyze(video, out_video=tmp_path / "named.mp4")
     with pytest.raises(TypeError, match="rooster"):

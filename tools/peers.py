@@ -134,12 +134,12 @@ class Box:
     def log(self) -> str:
         return self._log.read_text()
 
-    def all(self, kind: str, **fields: object) -> list[dict[str, Any]]:
+    def all(self, kind: str, /, **fields: object) -> list[dict[str, Any]]:
         return [
             event for event in list(self.events) if event["type"] == kind and fields.items() <= event.items()
         ]
 
-    def wait_for(self, kind: str, nth: int = 1, **fields: object) -> dict[str, Any]:
+    def wait_for(self, kind: str, /, nth: int = 1, **fields: object) -> dict[str, Any]:
         until(lambda: len(self.all(kind, **fields)) >= nth or not self._reader.is_alive())
         if len(found := self.all(kind, **fields)) < nth:
             raise RuntimeError(f"the run ended with no such {kind} event: {self.log}")

@@ -77,8 +77,8 @@ def test_a_box_that_is_back_before_the_broker_misses_it_stays_available(tmp_path
         with Box(tmp_path, long_look, "--mqtt", address(broker)):
             until(lambda: ears.on("available").count(b"online") == 2)
             lost.end(signal.SIGKILL)
-            seen = len(ears.on("/event/"))
-            until(lambda: len(ears.on("/event/")) > seen + 1)
+            seen = len(ears.on("box/event/"))
+            until(lambda: len(ears.on("box/event/")) > seen + 1)
             assert ears.on("available")[-1] == b"online"
 
 

@@ -59,7 +59,7 @@ def kills(folder: Path, video: Path, rounds: int) -> Kills:
             box.wait_for("status")
             box.command("start_match")
             started = box.wait_for("match")["id"]
-            until(lambda: ears.on("/event/match"))
+            until(lambda: ears.on("box/event/match"))
         for turn in range(rounds):
             with Box(folder, *arguments) as box:
                 if turn % 4:
@@ -81,7 +81,7 @@ def kills(folder: Path, video: Path, rounds: int) -> Kills:
         wrong = sum(exported[event_id] != 1 for event_id in (started, *later))
 
         def heard() -> set[str]:
-            return {event["id"] for branch in ("/event/", "/backlog/") for event in ears.events(branch)}
+            return {event["id"] for branch in ("box/event/", "/backlog/") for event in ears.events(branch)}
 
         sent = heard()
         with Box(folder, *arguments) as box:
