@@ -74,7 +74,7 @@ def catalogue() -> list[Picture]:
     return [Picture(**fields) for fields in json.loads(index.read_text())]
 
 
-def _fingerprint(image: np.ndarray) -> np.ndarray:
+def fingerprint(image: np.ndarray) -> np.ndarray:
     small = cv2.resize(image.mean(2), (16, 16), interpolation=cv2.INTER_AREA).ravel()
     small -= small.mean()
     return np.asarray(small / (np.linalg.norm(small) + 1e-6))
@@ -88,14 +88,14 @@ def _gather() -> Iterator[Picture]:
         if is_held_out(row)
     ]
     held += (CORPUS / "jerseys" / "frames").glob("[pv]*.jpg")
-    prints = np.stack([_fingerprint(np.asarray(cv2.imread(str(path)))) for path in held])
+    prints = np.stack([fingerprint(np.asarray(cv2.imread(str(path)))) for path in held])
     cached("pictures").mkdir(exist_ok=True)
     for count, (image, origin, group, sport, view) in enumerate(_candidates()):
         if image is None or min(image.shape[:2]) < 120:
             continue
         scale = min(1.0, LONGEST_SIDE_PX / max(image.shape))
         image = cv2.resize(image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-        if origin not in ("wide", "clip") and (prints @ _fingerprint(image)).max() > 0.93:
+        if origin not in ("wide", "clip") and (prints @ fingerprint(image)).max() > 0.93:
             continue
         cv2.imwrite(str(cached("pictures") / f"{count}.jpg"), image)
         yield Picture(str(count), origin, group, sport, view)
