@@ -1,6 +1,7 @@
 """The audio analyzer: one pass of features and one model feed every audio event."""
 
 import math
+from collections import deque
 from collections.abc import Iterator
 
 import numpy as np
@@ -8,7 +9,7 @@ import numpy as np
 from edge.audio.features import FRAME_RATE, Features, FeatureStream
 from edge.audio.model import CHEER, FRAMES_PER_STEP, STEP_S, WHISTLE, SoundModel, SoundScores
 from edge.audio.segments import Segmenter
-from edge.audio.sounds import cheers, whistles
+from edge.audio.sounds import WhistleCheck, cheers, whistles
 from edge.audio.summary import summarise
 from edge.events import Audio, Sound
 from edge.media import SAMPLE_RATE, Analyzer, Samples, Setup, SoundSummary
@@ -37,7 +38,8 @@ class Listener(Analyzer):
         self._model.forget()
         self._stream = FeatureStream(_RUN_STEPS * FRAMES_PER_STEP)
         self._segmenter = Segmenter()
-        self._spotters = ((WHISTLE, whistles()), (CHEER, cheers()))
+        self._whistles, self._cheers, self._check = whistles(), cheers(), WhistleCheck()
+        self._may_be_whistle: deque[bool] = deque(maxlen=2 * _RUN_STEPS)
         self._runs: list[Features] = []
         self._hearing: SoundScores | None = None
         self._samples = self._spotted_steps = 0
@@ -65,13 +67,14 @@ class Listener(Analyzer):
         if self._hearing:
             yield from self._segmenter.push(self._hearing, self._origin_t, final=True)
             yield from self._spot(self._hearing, self._hearing.end_step, self._origin_t)
-        for _, spotter in self._spotters:
-            yield from spotter.flush()
+        yield from self._whistles.flush()
+        yield from self._cheers.flush()
         self._origin_t = None
         self._begin()
 
     def _hear(self, run: Features, origin_t: float) -> Iterator[Output]:
         hearing = self._hearing = self._model.hear(run.mel_bytes())
+        self._may_be_whistle.extend(self._check.push(run))
         yield from self._segmenter.push(hearing, origin_t)
         yield from self._spot(hearing, hearing.end_step - _RUN_STEPS, origin_t)
         self._runs.append(run)
@@ -83,6 +86,7 @@ class Listener(Analyzer):
     def _spot(self, hearing: SoundScores, up_to_step: int, origin_t: float) -> Iterator[Sound]:
         for step in range(self._spotted_steps, up_to_step):
             logits, t = hearing.logits[step - hearing.end_step].tolist(), origin_t + step * STEP_S
-            for column, spotter in self._spotters:
-                yield from spotter.push(t, t + STEP_S, logits[column])
+            is_plausible = self._may_be_whistle[step - hearing.end_step]
+            yield from self._whistles.push(t, t + STEP_S, logits[WHISTLE], is_plausible)
+            yield from self._cheers.push(t, t + STEP_S, logits[CHEER])
         self._spotted_steps = max(self._spotted_steps, up_to_step)

@@ -7,7 +7,7 @@ from edge.audio.listener import Listener
 from edge.audio.model import SoundModel
 from edge.demo import sound
 from edge.demo.match import GOAL_S, WHISTLE_S
-from edge.events import Audio
+from edge.events import Audio, Sound
 from edge.files import MODELS
 from edge.loop import Pipeline
 from edge.media import Samples, SoundSummary
@@ -44,6 +44,16 @@ def test_the_demos_whistle_and_cheer_are_heard(demo):
     sounds = found(demo[0], "sound")
     assert [one.label for one in sounds] == ["whistle", "cheer"]
     assert [one.t for one in sounds] == pytest.approx([WHISTLE_S, GOAL_S], abs=1)
+
+
+def test_a_voice_that_starts_out_of_silence_is_no_whistle(demo, tmp_path):
+    remuxed = ffmpeg(demo[0], "-t 4 -vn -c copy", tmp_path / "remuxed.mkv")
+    assert [one.t for one in found(remuxed, "sound")] == pytest.approx([WHISTLE_S], abs=0.3)
+
+
+def test_a_whistle_out_of_silence_is_heard():
+    track = np.concatenate([0.1 * sound.whistle(0.3), np.zeros(2 * RATE)]).astype(np.float32)
+    assert [item.label for item in listen((0, track)) if isinstance(item, Sound)] == ["whistle"]
 
 
 @pytest.mark.parametrize("shape", ["-ar 44100 -ac 2", "-ar 96000 -ac 2", "-ar 48000 -ac 6"])
