@@ -22,8 +22,9 @@ log = logging.getLogger(__name__)
 
 MOST_PIXELS = 8192 * 8192
 _REORDER_FRAMES = 8
-# Analysis wants a picture at least this often, so longer runs of B-frames are not all skipped.
-_LONGEST_SKIP_S = 0.125
+# Analysis wants a picture so often, so a longer run of B-frames is split, but not so near its ends.
+# A small picture is cheap, so there only those that analysis would pass over anyway are skipped.
+_SKIPS_S, _SMALL_SKIPS_S = (0.125, 0.0625), (0.085, 0.03)
 # Below this, one core is enough, and digits have too few pixels to do without the loop filter.
 _LARGE_PX = 1000 * 600
 # Each thread holds pictures of its own. Their number never depends on the machine, because a damaged
@@ -52,8 +53,10 @@ class VideoDecoder:
         self._is_mirrored: bool | None = None
         is_broadcast_codec = codec.name in ("h264", "hevc", "mpeg2video")
         self._skips = is_broadcast_codec and not in_full
+        is_large = codec.width * codec.height >= _LARGE_PX
+        self._longest_skip_s, self._shortest_skip_s = _SKIPS_S if is_large else _SMALL_SKIPS_S
         codec.thread_count = 1
-        if is_broadcast_codec and codec.width * codec.height >= _LARGE_PX:
+        if is_broadcast_codec and is_large:
             codec.thread_type, codec.thread_count = "FRAME", _THREADS_IN_FULL if in_full else _THREADS
             codec.options = {} if in_full else {"skip_loop_filter": "all", "flags2": "+fast"}
         self._board: BoardDecoder | None = None
@@ -106,7 +109,7 @@ class VideoDecoder:
         """Whether analysis can do without this picture."""
         if t < self._newest_t:
             self._reordered = True
-            long_run = self._newest_t - self._anchor_t > _LONGEST_SKIP_S
+            long_run = self._newest_t - self._anchor_t > self._longest_skip_s
             return not self._near_cut and not (long_run and self._splits_run(t))
         self._anchor_t, self._newest_t = self._newest_t, t
         # B-frames arrive after the picture that follows them, so its size warns of a cut among them.
@@ -115,7 +118,7 @@ class VideoDecoder:
         return False
 
     def _splits_run(self, t: float) -> bool:
-        if min(t - self._anchor_t, self._newest_t - t) < _LONGEST_SKIP_S / 2:
+        if min(t - self._anchor_t, self._newest_t - t) < self._shortest_skip_s:
             return False
         self._anchor_t = t
         return True

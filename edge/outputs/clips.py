@@ -24,7 +24,7 @@ log = logging.getLogger(__name__)
 # The longest highlight, its latest decision, and a keyframe before it.
 _KEPT_S = 120
 _SPARE_DISK_MB = 100
-_OWN_CLIP = re.compile(r"highlight-[0-9a-f]{12}-\d+\.mp4")
+_OWN_CLIP = re.compile(r"highlight-(?:\d{3,}m-[\w-]+-)?[0-9a-f]{12}-\d+\.mp4")
 Kept = Coded | PlaybackSound
 
 

@@ -38,6 +38,27 @@ def planes_of(frame: av.VideoFrame) -> list[np.ndarray]:
     ]
 
 
+def fit_into(frame: av.VideoFrame, picture: Picture, scaler: av.video.reformatter.VideoReformatter) -> None:
+    """Fill a yuv420p frame with the upright picture, with bars if its shape differs."""
+    across, down = fit_within((picture.width, picture.height), (frame.width, frame.height))
+    source = picture.decoded()
+    scaled = scaler.reformat(
+        source,
+        *((down, across) if picture.turns % 2 else (across, down)),
+        "yuv420p",
+        dst_colorspace=_BT709 if source.format.is_rgb else None,
+        src_color_range=source.color_range,
+        dst_color_range=_LIMITED_RANGE,
+        threads=1,
+    )
+    for plane, part, black in zip(planes_of(frame), planes_of(scaled), _BLACK, strict=True):
+        upright = np.rot90(part, picture.turns)
+        if upright.shape != plane.shape:
+            plane[:] = black
+        top, left = np.subtract(plane.shape, upright.shape) // 2
+        plane[top : top + upright.shape[0], left : left + upright.shape[1]] = upright
+
+
 class SoundShaper:
     """Any sound to stereo in one format, following changes in what comes in."""
 
@@ -64,10 +85,15 @@ class Recorder:
         self._is_copy = False
 
     def add_encoded_video(
-        self, size: tuple[int, int], *, live: bool = False, colours_of: Picture | None = None
+        self,
+        size: tuple[int, int],
+        *,
+        live: bool = False,
+        colours_of: Picture | None = None,
+        preset: str = "superfast",
     ) -> None:
         """Give `colours_of` for pictures that go through `fit`: HLG is washed out unless it is marked so."""
-        options = {"preset": "superfast", "crf": "22", "g": "50", **({"tune": "zerolatency"} if live else {})}
+        options = {"preset": preset, "crf": "22", "g": "50", **({"tune": "zerolatency"} if live else {})}
         video = self._video = self._container.add_stream("libx264", 30, options)
         assert isinstance(video, av.VideoStream)
         codec = video.codec_context
@@ -83,27 +109,10 @@ class Recorder:
         self._video, self._is_copy = add_like(self._container, template), True
 
     def fit(self, picture: Picture) -> av.VideoFrame:
-        """A picture as a new upright yuv420p frame of the output's size, with bars if its shape differs."""
+        """A picture as a new frame of the output's size."""
         assert self._video
         width, height = self._video.codec_context.width, self._video.codec_context.height
-        across, down = fit_within((picture.width, picture.height), (width, height))
-        source = picture.decoded()
-        scaled = self._scaler.reformat(
-            source,
-            *((down, across) if picture.turns % 2 else (across, down)),
-            "yuv420p",
-            dst_colorspace=_BT709 if source.format.is_rgb else None,
-            src_color_range=source.color_range,
-            dst_color_range=_LIMITED_RANGE,
-            threads=1,
-        )
-        frame = av.VideoFrame(width, height, "yuv420p")
-        for plane, part, black in zip(planes_of(frame), planes_of(scaled), _BLACK, strict=True):
-            upright = np.rot90(part, picture.turns)
-            if upright.shape != plane.shape:
-                plane[:] = black
-            top, left = np.subtract(plane.shape, upright.shape) // 2
-            plane[top : top + upright.shape[0], left : left + upright.shape[1]] = upright
+        fit_into(frame := av.VideoFrame(width, height, "yuv420p"), picture, self._scaler)
         return frame
 
     def render(self, picture: Picture) -> np.ndarray:

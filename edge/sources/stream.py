@@ -12,7 +12,7 @@ import av
 from av.container import InputContainer
 
 from edge.config import SourceSettings
-from edge.errors import InputError, nearest
+from edge.errors import InputError
 from edge.sources.connection import CHUNK_BYTES, Connection, Opener, TransportConnection
 from edge.sources.tracks import height_rank
 from edge.urls import shown, split_url
@@ -47,7 +47,7 @@ class Stream(Opener):
         super().__init__(shown(url), settings)
         self._address = split_url(url)
         if (scheme := self._address.scheme) not in _SCHEMES:
-            raise InputError(f"{scheme}:// streams cannot be read. Use {nearest(scheme, _SCHEMES)}://")
+            raise InputError(f"{scheme}:// streams cannot be read. Use one of: {', '.join(_SCHEMES)}")
         if settings.ca_file and not Path(settings.ca_file).is_file():
             raise InputError(f"source.ca_file {settings.ca_file} does not exist. Give a PEM file")
 

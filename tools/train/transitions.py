@@ -16,6 +16,7 @@ from edge.inference import Svm, save_arrays
 from edge.loop import Pipeline
 from edge.media import Frame
 from edge.training.svm import fit_svm
+from edge.vision.shots.change import Place
 from edge.vision.shots.sampling import FrameChooser
 from edge.vision.shots.signal import SignalWatch
 from edge.vision.shots.transitions import CUT, FEATURES, GRADUAL, STEADY, TransitionAnalyzer, TransitionModel
@@ -34,7 +35,7 @@ class Recorder(TransitionModel):
         self.film = 0
         self.examples: dict[str, list[tuple[np.ndarray, int, int]]] = defaultdict(list)
 
-    def _truth(self, before: Frame, after: Frame) -> int | None:
+    def _truth(self, before: Place, after: Place) -> int | None:
         """None at the faint ends of a gradual transition, where either answer will do."""
         for first, last, kind in self.edits:
             if kind == "cut" and before.index < first <= after.index:
@@ -43,17 +44,17 @@ class Recorder(TransitionModel):
                 return GRADUAL if before.index < last - 1 and after.index > first + 1 else None
         return STEADY
 
-    def judge_step(self, features: np.ndarray, before: Frame, after: Frame) -> np.ndarray:
+    def judge_step(self, features: np.ndarray, before: Place, after: Place) -> np.ndarray:
         if (truth := self._truth(before, after)) is not None:
             self.examples["step"].append((features, truth, self.film))
         return self._machines["step"].probabilities(features) if self._machines else np.eye(3)[STEADY]
 
-    def is_cut(self, features: np.ndarray, before: Frame, after: Frame) -> bool:
+    def is_cut(self, features: np.ndarray, before: Place, after: Place) -> bool:
         truth = self._truth(before, after)
         self.examples["cut"].append((features, truth == CUT, self.film))
         return truth == CUT
 
-    def is_gradual(self, features: np.ndarray, before: Frame, after: Frame) -> bool:
+    def is_gradual(self, features: np.ndarray, before: Place, after: Place) -> bool:
         middle = (before.index + after.index) / 2
         truth = any(first - 2 <= middle <= last + 2 for first, last, _ in self.edits)
         if truth or self._truth(before, after) == STEADY:

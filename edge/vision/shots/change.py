@@ -12,12 +12,20 @@ from edge.media import Frame
 _COHERENT_PX = 24
 
 
+@dataclass(frozen=True)
+class Place:
+    """Where a frame lies. It is kept in place of the frame, whose picture takes megabytes."""
+
+    t: float
+    index: int
+
+
 class Signature:
     """What is compared of a frame. Luma is levelled, so that a flash or a fade changes it little."""
 
     def __init__(self, frame: Frame) -> None:
-        self.frame = frame
-        thumbnail = frame.thumbnail
+        self.place = Place(frame.t, frame.index)
+        thumbnail = self.thumbnail = frame.thumbnail
         self.luma = thumbnail[..., 0].astype(np.float32).ravel()
         self.mean = float(self.luma.sum()) / self.luma.size
         centred = self.luma - self.mean
@@ -35,6 +43,7 @@ class Signature:
 class Change:
     features: np.ndarray
     blocks: np.ndarray
+    pan_px: float
 
     @property
     def size(self) -> float:
@@ -65,7 +74,7 @@ def change(before: Signature, after: Signature) -> Change:
         abs(math.log((after.spread + 3) / (before.spread + 3))),
     ]
     # Roots spread out the small values, where a quiet cut and a lively shot lie close together.
-    return Change(np.sqrt(np.array(amounts, np.float32)), blocks)
+    return Change(np.sqrt(np.array(amounts, np.float32)), blocks, 2 * math.hypot(dx, dy))
 
 
 def blend(before: Signature, middle: Signature, after: Signature) -> tuple[float, float]:

@@ -15,7 +15,8 @@ import numpy as np
 from edge.events import Transition
 from edge.inference import Svm, load_arrays
 from edge.media import Analyzer, Frame, Setup
-from edge.vision.shots.change import Change, Signature, blend, change
+from edge.vision.shots.change import Change, Place, Signature, blend, change
+from edge.vision.shots.same_scene import is_same_scene
 from edge.vision.shots.signal import Step
 
 FEATURES = "transitions-1"
@@ -33,7 +34,7 @@ _HEADLINES = [0, 1, 5, 7, 13]
 
 
 class TransitionModel:
-    """Each method also gets the frames in question, by which training finds the right answer."""
+    """Each method also gets the places in question, by which training finds the right answer."""
 
     def __init__(self, folder: Path) -> None:
         arrays = load_arrays(folder / "transitions.npz", FEATURES)
@@ -41,13 +42,13 @@ class TransitionModel:
             Svm.from_arrays(arrays, f"{name}_") for name in ("step", "cut", "gradual")
         )
 
-    def judge_step(self, features: np.ndarray, before: Frame, after: Frame) -> np.ndarray:
+    def judge_step(self, features: np.ndarray, before: Place, after: Place) -> np.ndarray:
         return self._step.probabilities(features)
 
-    def is_cut(self, features: np.ndarray, before: Frame, after: Frame) -> bool:
+    def is_cut(self, features: np.ndarray, before: Place, after: Place) -> bool:
         return bool(self._cut.probabilities(features)[1] > _SURE_CUT)
 
-    def is_gradual(self, features: np.ndarray, before: Frame, after: Frame) -> bool:
+    def is_gradual(self, features: np.ndarray, before: Place, after: Place) -> bool:
         return bool(self._gradual.probabilities(features)[1] > _SURE_GRADUAL)
 
 
@@ -64,13 +65,17 @@ class ShotStep:
 class _Link:
     """A step, and how it differs from the step before."""
 
-    step: Step
+    is_blank: bool
     signature: Signature
     change: Change
     bridge: Change
     """The change from two steps before, which a flash does not survive."""
     blend: tuple[float, float]
     """Of the step before, between its neighbours."""
+
+    @property
+    def place(self) -> Place:
+        return self.signature.place
 
 
 @dataclass
@@ -95,6 +100,8 @@ class TransitionAnalyzer(Analyzer):
     def __init__(self, model: TransitionModel) -> None:
         self._model = model
         self._links: deque[_Link] = deque(maxlen=_HISTORY)
+        self._held: Step | None = None
+        """The newest step, which is judged when the next has come."""
         self._run: _Run | None = None
         self._last_t = float("-inf")
 
@@ -107,17 +114,18 @@ class TransitionAnalyzer(Analyzer):
             self._links.clear()
         now = Signature(step.frame)
         if not self._links:
+            self._held = step
             still = change(now, now)
-            self._links.extend([_Link(step, now, still, still, (0.7, 0))] * _HISTORY)
+            self._links.extend([_Link(step.is_blank, now, still, still, (0.7, 0))] * _HISTORY)
             if not step.is_blank:
                 yield ShotStep(step.frame, starts=True)
             return
         yield from self._advance(step, now)
 
     def flush(self) -> Iterator[Transition | ShotStep]:
-        if self._links:
-            yield from self._advance(self._links[-1].step, self._links[-1].signature)
-        if self._run and not self._links[-1].step.is_blank:
+        if self._held:
+            yield from self._advance(self._held, self._links[-1].signature)
+        if self._run and not self._links[-1].is_blank:
             yield from self._close_run(self._links[-1])
 
     def _advance(self, step: Step, now: Signature) -> Iterator[Transition | ShotStep]:
@@ -126,17 +134,22 @@ class TransitionAnalyzer(Analyzer):
         moved = change(held.signature, now)
         calm = max(held.change.size, moved.size) < _CALM and not self._run
         bridge = moved if calm else change(before.signature, now)
-        self._links.append(_Link(step, now, moved, bridge, blend(before.signature, held.signature, now)))
-        if held is before:
+        self._links.append(
+            _Link(step.is_blank, now, moved, bridge, blend(before.signature, held.signature, now))
+        )
+        judged, self._held = self._held, step
+        if held is before or not judged:
             return
-        starts = before.step.is_blank
-        if not calm or starts or held.step.is_blank:
-            starts |= yield from self._judge(before, held, self._links[-1])
-        held.step.passed.clear()
-        if not held.step.is_blank:
-            yield ShotStep(held.step.frame, starts, held.change.blocks)
+        starts = before.is_blank
+        if not calm or starts or held.is_blank:
+            starts |= yield from self._judge(before, held, self._links[-1], judged.passed)
+        judged.passed.clear()
+        if not held.is_blank:
+            yield ShotStep(judged.frame, starts, held.change.blocks)
 
-    def _judge(self, before: _Link, held: _Link, after: _Link) -> Generator[Transition, None, bool]:
+    def _judge(
+        self, before: _Link, held: _Link, after: _Link, passed: list[Frame]
+    ) -> Generator[Transition, None, bool]:
         earlier = list(self._links)[:-2]
         usual = np.sort([link.change.features for link in earlier], axis=0)[len(earlier) // 2]
         features = np.concatenate([
@@ -148,9 +161,10 @@ class TransitionAnalyzer(Analyzer):
             held.blend,
             after.blend,
         ])  # fmt: skip
-        beliefs = self._model.judge_step(features, before.step.frame, held.step.frame)
-        blank = held.step.is_blank or before.step.is_blank
-        if beliefs[CUT] > _SUSPECT_CUT and not blank and (cut := self._confirm_cut(features, before, held)):
+        beliefs = self._model.judge_step(features, before.place, held.place)
+        blank = held.is_blank or before.is_blank
+        is_suspect = beliefs[CUT] > _SUSPECT_CUT and not blank
+        if is_suspect and (cut := self._confirm_cut(features, (before, held, after), passed)):
             self._run, last_t, self._last_t = None, self._last_t, cut.t
             if cut.t - last_t > _SHORTEST_SHOT_S:
                 yield cut
@@ -163,12 +177,15 @@ class TransitionAnalyzer(Analyzer):
         run.links.append(held)
         run.beliefs.append(belief)
         run.doubted = 0 if belief > _STILL_GRADUAL else run.doubted + 1
-        if run.doubted == 2 or held.step.frame.t - run.before.step.frame.t > _LONGEST_GRADUAL_S:
+        if run.doubted == 2 or held.place.t - run.before.place.t > _LONGEST_GRADUAL_S:
             return (yield from self._close_run(after))
         return belief > 0.8
 
-    def _confirm_cut(self, features: np.ndarray, before: _Link, held: _Link) -> Transition | None:
-        left, right, between, finest = before.signature, held.signature, held.step.passed, held.change
+    def _confirm_cut(
+        self, features: np.ndarray, links: tuple[_Link, _Link, _Link], between: list[Frame]
+    ) -> Transition | None:
+        before, held, after = links
+        left, right, finest = before.signature, held.signature, held.change
         rest = 0.0
         while between:
             half = len(between) // 2
@@ -182,21 +199,23 @@ class TransitionAnalyzer(Analyzer):
                 right, between, finest = middle, between[:half], first
             else:
                 left, between, finest = middle, between[half + 1 :], second
-        skipped = right.frame.index - left.frame.index - 1
+        skipped = right.place.index - left.place.index - 1
         evidence = np.concatenate(
             [
                 features,
                 finest.features,
-                [finest.size / (held.change.size + 0.01), rest, min(right.frame.t - left.frame.t, 0.2) * 10],
+                [finest.size / (held.change.size + 0.01), rest, min(right.place.t - left.place.t, 0.2) * 10],
             ]
         )
-        if not self._model.is_cut(evidence, before.step.frame, held.step.frame):
+        if not self._model.is_cut(evidence, before.place, held.place):
+            return None
+        if is_same_scene(left.thumbnail, right.thumbnail, max(before.change.pan_px, after.change.pan_px)):
             return None
         # Among pictures that were never decoded, the middle one is the best guess.
         back = skipped // 2
-        t = right.frame.t - (right.frame.t - left.frame.t) * back / (skipped + 1)
+        t = right.place.t - (right.place.t - left.place.t) * back / (skipped + 1)
         return Transition(
-            t=t, kind="cut", frame=right.frame.index - back, last_frame=right.frame.index - back
+            t=t, kind="cut", frame=right.place.index - back, last_frame=right.place.index - back
         )
 
     def _close_run(self, after: _Link) -> Generator[Transition, None, bool]:
@@ -208,8 +227,8 @@ class TransitionAnalyzer(Analyzer):
             run.beliefs[:count],
             run.links[min(count, len(run.links) - 1)],
         )
-        first, last = run.before.step.frame, inside[-1].step.frame
-        if first.t - self._last_t < _SHORTEST_SHOT_S - 0.2 or run.before.step.is_blank:
+        first, last = run.before.place, inside[-1].place
+        if first.t - self._last_t < _SHORTEST_SHOT_S - 0.2 or run.before.is_blank:
             return False
         across = change(run.before.signature, settled.signature).features
         steps = np.array([link.change.features[_HEADLINES] for link in inside])
@@ -236,7 +255,7 @@ class TransitionAnalyzer(Analyzer):
 def _core(links: list[_Link]) -> Transition:
     """Where most of a run's change lies: slow motion before a dissolve is often taken into the run."""
     sizes = np.cumsum([0, *(link.change.size**4 + 1e-9 for link in links[1:])])
-    frames = [link.step.frame for link in links]
+    frames = [link.place for link in links]
     begins, ends = np.searchsorted(sizes, np.multiply(_CORE, sizes[-1]))
     first, last = frames[begins - 1], frames[ends]
     start = min(first.index + 1, last.index)
