@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 BUILD := pyproject.toml setup.py $(wildcard kernels/*)
 
-.PHONY: demo test lint docs wheelhouse
+.PHONY: demo test lint accuracy docs wheelhouse
 
 demo: .venv/.runtime
 	$(BIN)/touchline demo --open
@@ -15,6 +15,10 @@ lint: .venv/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Needs the corpus of real footage, which TOUCHLINE_CORPUS names.
+accuracy: .venv/.dev
+	$(BIN)/python -m tools.evaluate
 
 docs: .venv/.dev
 	$(BIN)/python -m tools.reference

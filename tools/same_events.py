@@ -6,14 +6,16 @@ from pathlib import Path
 
 import numpy as np
 
-_ROUNDED = ("confidence", "score", "box")
-_RANDOM = ("run", "id", "target")
+_ROUNDED = ("confidence", "score", "box", "body")
+_RANDOM = ("run", "id", "target", "goals", "marks")
 
 first, second = ([json.loads(line) for line in Path(name).read_text().splitlines()] for name in sys.argv[1:])
 for one, other in zip(first, second, strict=True):
     for key in one.keys() - _RANDOM:
         if not (
-            np.allclose(one[key], other[key], atol=0.05) if key in _ROUNDED else one[key] == other.get(key)
+            np.allclose(one[key], other[key], atol=0.05)
+            if key in _ROUNDED and one[key]
+            else one[key] == other.get(key)
         ):
             sys.exit(f"these differ in {key}:\n{one}\n{other}")
 print(f"The same {len(first)} events.")

@@ -1,25 +1,32 @@
-"""`python -m tools.evaluate [JOB...]`. A job prints its figures as lines of text."""
+"""`python -m tools.evaluate [JOB...]` prints each job's figures. With no job, it holds all to their floors."""
 
+import json
 import sys
 from importlib import import_module
+from pathlib import Path
 
-JOBS = (
-    "transitions",
-    "views",
-    "sport",
-    "numbers",
-    "names",
-    "boards",
-    "replays",
-    "audio",
-    "highlights",
-    "guide",
+FLOORS: dict[str, dict[str, dict[str, float]]] = json.loads(
+    Path(__file__).with_name("floors.json").read_text()
 )
-# These need the training environment, or take long, and run only when named.
-EXTRA_JOBS = ("strategies", "baselines.numbers", "baselines.audio", "baselines.descriptors")
+"""For each job and figure, the `least` or the `most` that it may be."""
 
-for job in sys.argv[1:] or JOBS:
-    if job not in JOBS + EXTRA_JOBS:
-        sys.exit(f"choose from: {', '.join(JOBS + EXTRA_JOBS)}")
-    for line in import_module(f"tools.evaluate.{job}").report():
-        print(f"{job}: {line}", flush=True)
+
+def misses(job: str, figures: dict[str, float]) -> list[str]:
+    return [
+        f"{job}: {name} is {figures[name]:.3f}, outside {limits}"
+        for name, limits in FLOORS.get(job, {}).items()
+        if not limits.get("least", 0) <= figures[name] <= limits.get("most", float("inf"))
+    ]
+
+
+def main(jobs: list[str]) -> None:
+    failures = []
+    for job in jobs or FLOORS:
+        figures = import_module(f"tools.evaluate.{job}").figures()
+        print(*(f"{job}: {name}: {value:.4g}" for name, value in figures.items()), sep="\n", flush=True)
+        failures += misses(job, figures)
+    if failures:
+        sys.exit("\n".join(failures))
+
+
+main(sys.argv[1:])

@@ -26,8 +26,8 @@ def listings() -> Iterator[tuple[str, Listing]]:
                 yield checksum(listing.title, listing.subtitle, listing.description), listing
 
 
-def report() -> Iterator[str]:
+def figures() -> dict[str, float]:
     labels = json.loads(Path(__file__).with_name("guide_labels.json").read_text())
     right = [checksum(*teams_in(listing)) == labels[key] for key, listing in listings() if key in labels]
     wrong = [bool(teams_in(listing)) for key, listing in listings() if key not in labels]
-    yield f"{sum(right)} of {len(right)} matches right; {sum(wrong)} of {len(wrong)} others taken for one"
+    return {"matches": len(right), "right": sum(right), "others": len(wrong), "taken for one": sum(wrong)}

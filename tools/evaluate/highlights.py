@@ -1,45 +1,48 @@
-"""Excitement from chat and from sound. Needs the `--folds` of both models' training."""
+"""Goals that lie in a highlight, and excitement from sound, cross-validated."""
 
-from collections.abc import Iterator
+from pathlib import Path
+from shutil import copytree
+from tempfile import TemporaryDirectory
 
-import numpy as np
+import msgspec
 from sklearn.metrics import roc_auc_score
 
-from edge import analyze
 from edge.events import Excitement, Highlight
-from edge.training.matches import f_score, marked_seconds, read_marks
-from tools.corpus import CHAT_FOLDS, CORPUS, cached, chat_matches, excited_clips
+from edge.highlights.rule import FILE_NAME
+from tools.corpus import CORPUS, MODELS, SOUND_FOLDS, excited_clips, rows
 from tools.evaluate.audio import recordings
+from tools.evaluate.boards import measure
 from tools.evaluate.scores import events_of
+from tools.train.excitement import fit_rule, heard_clips
+
+# The rules for highlights were written with the clips before this one in view.
+_FIRST_SCORED = "d52"
 
 
-def _chat(live: bool) -> float:
-    scores = []
-    for folder, (fold, seconds) in chat_matches().items():
-        if folder.name.startswith("lol"):
-            curve, settings = np.zeros(seconds), {"highlights.model": cached(f"chat-fold{fold}.npz")}
-            for event in analyze(
-                chat=folder / "chat.csv.gz", only="excitement", live=live, settings=settings
-            ):
-                if isinstance(event, Excitement) and event.t < seconds:
-                    curve[int(event.t)] = event.score
-            scores.append(f_score(curve, marked_seconds(read_marks(folder / "highlights.csv"), seconds)))
-    return float(np.mean(scores))
+def _sound_auc() -> float:
+    heard, labels, tops = heard_clips(), [], []
+    with TemporaryDirectory() as folder:
+        copytree(MODELS, folder, dirs_exist_ok=True)
+        for held in range(SOUND_FOLDS):
+            clips, _, truth = zip(*(clip for clip in heard if clip[1] != held), strict=True)
+            Path(folder, FILE_NAME).write_bytes(msgspec.json.encode(fit_rule(clips, truth)))
+            tested = {path: label for path, (fold, label) in excited_clips().items() if fold == held}
+            for path, seconds in events_of(Excitement, list(tested), settings={"models": folder}).items():
+                labels.append(tested[path])
+                tops.append(max(second.score for second in seconds))
+    return float(roc_auc_score(labels, tops))
 
 
-def report() -> Iterator[str]:
-    yield f"chat, {CHAT_FOLDS} folds by day: F {_chat(False):.3f} over the whole file, {_chat(True):.3f} live"
-    labels, tops = [], []
-    for path, (fold, is_highlight) in excited_clips().items():
-        seconds = events_of(
-            Excitement, [path], settings={"highlights.model": cached(f"sound-fold{fold}.npz")}
-        )
-        labels.append(is_highlight)
-        tops.append(max(second.score for second in seconds[path]))
-    yield f"sound, cross-validated on athletics: AUC {roc_auc_score(labels, tops):.3f} of {len(labels)} clips"
-    goal = CORPUS / "clips" / "d04.mp4"
-    top = max(events_of(Excitement, [goal])[goal], key=lambda second: second.score)
-    yield f"{goal.name}: the top excitement is {top.score:.2f}, at {top.t:.0f} s"
-    for label in ("music", "speech", "commentary"):
-        found = events_of(Highlight, recordings(label))
-        yield f"{sum(map(len, found.values()))} highlights in {len(found)} recordings of {label}"
+def figures() -> dict[str, float]:
+    names = sorted({row["file"] for labels in ("goals", "replays") for row in rows(f"clips/{labels}.csv")})
+    found = {"sound AUC": _sound_auc()}
+    for part, is_scored in (("scored", True), ("studied", False)):
+        paths = [CORPUS / "clips" / name for name in names if (name >= _FIRST_SCORED) == is_scored]
+        found |= {f"{part} {name}": count for name, count in measure("goals", paths, "highlight").items()}
+    for label in ("music", "speech"):
+        highlights = events_of(Highlight, recordings(label))
+        found |= {
+            f"recordings of {label}": len(highlights),
+            f"highlights in {label}": sum(map(len, highlights.values())),
+        }
+    return found
