@@ -5,6 +5,7 @@ import logging
 import math
 import sys
 from collections.abc import Iterable, Sequence
+from contextlib import closing
 
 from edge.cli.common import add_analysis, seconds, set_up_logging, settings_from, write_line
 from edge.cli.signals import stop_on_signals
@@ -69,8 +70,9 @@ def main(options: argparse.Namespace) -> int:
         summary = Summary()
         bars = [ProgressBar(paths)] if paths and sys.stderr.isatty() and not options.quiet else []
         try:
-            for event in batch.events(paths, [summary, *bars]):
-                write_line(encode(event))
+            with closing(batch.events(paths, [summary, *bars])) as events:
+                for event in events:
+                    write_line(encode(event))
             sum_up(paths, summary.lines(batch.types))
         except InputError as error:
             log.error("%s", error)

@@ -4,7 +4,7 @@ import logging
 import math
 import os
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from itertools import takewhile
@@ -78,7 +78,7 @@ class Batch:
             refuse_overwrite(Path(job.out_video), paths, may_replace=job.force)
         return [paths] if join or not paths else [[path] for path in paths]
 
-    def events(self, paths: Sequence[str], outputs: Sequence[Output] = ()) -> Iterator[Event]:
+    def events(self, paths: Sequence[str], outputs: Sequence[Output] = ()) -> Generator[Event, None, None]:
         """The events of one recording, which may be split over several files; with none, of the chat."""
         job = self._job
         setup = self._wiring.setup(live=job.live, start_s=job.start_s, has_sound=bool(paths))

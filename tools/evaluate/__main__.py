@@ -1,4 +1,4 @@
-"""`python -m tools.evaluate [JOB...]` prints each job's figures. With no job, it holds all to their floors."""
+"""`python -m tools.evaluate [JOB...]` prints figures, and holds them to their floors. By default, all."""
 
 import json
 import sys
