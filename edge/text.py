@@ -47,9 +47,9 @@ def encoding_of(data: bytes) -> str:
 
 def as_text(data: bytes, name: str) -> str:
     text = data.decode(encoding_of(data), "replace")
-    if "\0" in text.rstrip("\0"):
+    if "\0" in text and re.search("[\x01-\x08\x0e-\x19]", text):
         raise InputError(f"{name} is not a text file. Check that it is the right one")
-    return text.rstrip("\0\x1a")
+    return text.replace("\0", "").rstrip("\x1a")
 
 
 def read_blocks(path: Path, what: str, limit_mb: int) -> Iterator[str]:
@@ -75,7 +75,7 @@ def split_lines(blocks: Iterable[str]) -> Iterator[str]:
     """Lines without their ends, however those are written. One of over a megabyte is cut."""
     rest = ""
     for block in blocks:
-        *lines, rest = re.split(r"\r*\n|\r(?!\r*\Z)", rest[:_LONGEST_LINE] + block)
+        *lines, rest = re.split(r"\r{0,2}\n|\r(?!\r?\Z)", rest[:_LONGEST_LINE] + block)
         yield from lines
     if rest:
         yield rest.rstrip("\r")

@@ -40,6 +40,8 @@ def read_chat(path: str, offset_s: float = 0, at: datetime | None = None) -> Ite
     except BaseException:
         store.close()
         raise
+    if stamps.untimed:
+        log.warning("%d of the messages in %s have no time, and are left out", stamps.untimed, path)
     if last + shift_s < 0:
         log.warning("every message in %s comes before the recording begins. Check chat.offset_s", path)
     elif first + shift_s > _LATE_S and not offset_s:

@@ -23,6 +23,8 @@ GRIDS = {
     "named in the header": "No,Reds,No,Blues/1,Ann Ash,1,Di Dean/7,Bea Birch,7,Ed Elm/12,Cy Cole",
     "home and away": "Reds v Blues/Home No,Home Name,Away No,Away Name/1,Ann Ash,1,Di Dean"
     "/7,Bea Birch,7,Ed Elm/12,Cy Cole",
+    "named in every header": "Reds No,Reds Name,Blues #,Blues/1,Ann Ash,1,Di Dean/7,Bea Birch,7,Ed Elm"
+    "/12,Cy Cole",
     "mirrored": "Reds,,Blues/Name,No,No,Name/Ann Ash,1,1,Di Dean/Bea Birch,7,7,Ed Elm/Cy Cole,12",
     "shared numbers": "Reds,No,Blues/Ann Ash,1,Di Dean/Bea Birch,7,Ed Elm/Cy Cole,12,",
     "position first": "Reds,,,Blues/Pos,No,Name,Pos,No,Name/GK,1,Ann Ash,GK,1,Di Dean"
@@ -190,7 +192,10 @@ def test_one_team_in_two_lists_stays_one(sheet):
         ("Reds\n1 Ann\nTrialist\n7 Bea", ["Reds"], "line 3: Trialist is left out"),
         ("Reds\n1 Ann\n7 Bea\nTrialist", ["Reds"], "line 4: Trialist is left out"),
         ("Reds\n1 Ann\n7 Bea or 8 ???", ["Reds"], "line 3"),
-        ("Reds\n1 Ann\nStaff\n1 Pat", ["Reds"], "Pat is listed under staff"),
+        ("Reds\n1 Ann\nStaff\n1 Pat", ["Reds"], "Pat is not listed as playing"),
+        ("Reds\n1 Ann\nInjured: 4 Pat", ["Reds"], "Pat is not listed as playing"),
+        ("7,Ann,23,England\n8,Bea,19,Wales", [""], "there is no header"),
+        ("No,Name,Kit\n" + "".join(f"{n},A,red\n2{n},B,blue\n" for n in range(5)), [""], "add a Team column"),
         ("Reds\n1. Ann (7)\n2. Bea (9)", ["Reds"], "Ann has two numbers"),
         ("Reds,1,Ann,red\nReds,7,Bea,red", ["Reds"], "there is no header"),
     ],
@@ -199,6 +204,12 @@ def test_whatever_is_guessed_or_left_out_is_said(sheet, teams, warning):
     found, warnings = read(sheet)
     assert list(found) == teams
     assert warning in warnings
+
+
+def test_a_second_team_needs_no_empty_line_or_shared_number():
+    assert list(read("Reds\n7 Ann Ash\nBlues\n9 Di Dean\n\nLeague Select XI\n9 Flo Fir")[0]) == [
+        "Reds", "Blues", "League Select",
+    ]  # fmt: skip
 
 
 def test_a_slip_in_a_number_does_not_make_another_team():

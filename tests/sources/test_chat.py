@@ -88,6 +88,12 @@ def test_a_log_of_elapsed_times_keeps_its_quiet_start(tmp_path, caplog):
     assert caplog.text == ""
 
 
+@pytest.mark.parametrize("text", ["t,text\n,a\n1,b\n", '{"text": "a"} {"t": 1, "text": "b"}'])
+def test_messages_with_no_time_are_counted(tmp_path, caplog, text):
+    assert chat(tmp_path, text) == [(1, "b")]
+    assert "1 of the messages" in caplog.text
+
+
 @pytest.mark.parametrize("form", ["times of day", "twitch, text"])
 def test_the_recordings_date_lines_up_times_of_day(tmp_path, caplog, form):
     at = parse_when("2027-03-01T19:44:51Z")
@@ -107,8 +113,9 @@ def test_the_recordings_date_lines_up_times_of_day(tmp_path, caplog, form):
         (FORMS["twitch"][:-30], "damaged or cut short"),
         ('[{"a":' + "[" * 100_000, "damaged or cut short"),
         ("[]", "no timed messages"),
+        ('seconds,text\n"1,250",a\n', "thousands or decimals"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_what_cannot_be_read_names_its_cause(tmp_path, text, message):
     with pytest.raises(InputError, match=message):

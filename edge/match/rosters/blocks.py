@@ -13,6 +13,7 @@ from edge.match.rosters.teams import shirt_number
 Grid = Sequence[Sequence[str]]
 """Rows of equal length."""
 _SIDE = re.compile(r"^(?:home|away|visitors?|team[ab12])|(?:home|away|\d)$")
+_SIDES = {"home", "away"}
 _PERSON = {*NAMES_OF["name"], *NAMES_OF["last"]}
 
 
@@ -34,13 +35,35 @@ def _key(header: str) -> str:
     return bare if key not in KNOWN and (bare := _SIDE.sub("", key)) in KNOWN else key
 
 
+def _split_headers(row: Sequence[str]) -> list[tuple[str, str]]:
+    """Each header as a team and a key. There is a team only in `Reds No, Reds Name, Blues No, Blues Name`."""
+    parts = [cell.rpartition(" ") for cell in row]
+    teams = [team for team, _, last in parts if team and _key(last) in NAMES_OF["number"]]
+    owners = [team for team, _, last in parts if _key(last) in _PERSON] + list(row)
+    if (
+        len(teams) < 2
+        or not all(team in owners for team in teams)
+        or KNOWN.intersection(map(_key, teams)) - _SIDES
+    ):
+        return [("", cell and _key(cell)) for cell in row]
+    headers = []
+    for cell, (team, _, last) in zip(row, parts, strict=True):
+        if cell in teams:
+            headers.append((cell, "name"))
+        else:
+            headers.append((team, _key(last)) if team in teams else ("", _key(cell)))
+    return headers
+
+
 def names_players(row: Sequence[str]) -> bool:
-    return any(_key(cell) in _PERSON for cell in row)
+    return any(key in _PERSON for _, key in _split_headers(row))
 
 
 def is_header(row: Sequence[str], below: Sequence[str]) -> bool:
-    numbers = [index for index, cell in enumerate(row) if cell and _key(cell) in NAMES_OF["number"]]
-    if not numbers or any(map(shirt_number, row)):
+    if any(map(shirt_number, row)):
+        return False
+    numbers = [index for index, (_, key) in enumerate(_split_headers(row)) if key in NAMES_OF["number"]]
+    if not numbers:
         return False
     return names_players(row) or (sum(map(bool, row)) > 1 and any(shirt_number(below[i]) for i in numbers))
 
@@ -72,7 +95,8 @@ def _number_columns(keys: list[str], body: Grid) -> list[int]:
     """Under the best of the headers for a number. A `#` that only counts the rows yields to a `Shirt`."""
     groups = [[i for i, key in enumerate(keys) if key == name] for name in NAMES_OF["number"] if name in keys]
     numeric = [group for group in groups if _holds_numbers(body, group[0])]
-    best = min(numeric, key=lambda group: _counts_rows(body, group[0]), default=groups[0])
+    counters = [group for group in numeric if len(keys[group[0]]) <= 2 and _counts_rows(body, group[0])]
+    best = next((group for group in numeric if group not in counters), (numeric or groups)[0])
     every = sorted(column for group in numeric for column in group)
     # Two lists need not head their numbers alike.
     return every if len(best) < len(every) == len(_name_columns(keys)) else best
@@ -112,11 +136,11 @@ def _spans(pairs: list[tuple[int, int]], keys: list[str]) -> list[range]:
 
 
 def blocks_under(header: Sequence[str], body: Grid) -> list[Block]:
-    keys = [_key(cell) for cell in header]
+    teams, keys = map(list, zip(*_split_headers(header), strict=True))
     numbers, names = _number_columns(keys, body), _name_columns(keys)
     is_titled = not names
     if is_titled:
-        free = (i for i, key in enumerate(keys) if key not in KNOWN - {"home", "away"})
+        free = (i for i, key in enumerate(keys) if key not in KNOWN - _SIDES)
         names = [i for i in free if _holds_names(body, i) and not colours_in(_values(body, i)[0])]
     # Rugby programmes print one column of numbers for both teams.
     is_shared = (
@@ -140,7 +164,7 @@ def blocks_under(header: Sequence[str], body: Grid) -> list[Block]:
             blocks.append(Block(columns | {"name": name}, span, header[name]))
         else:
             side = re.match(r"home|away", header_key(header[name]))
-            blocks.append(Block(columns, span, side[0].title() if side else ""))
+            blocks.append(Block(columns, span, side[0].title() if side else teams[name]))
     return blocks
 
 

@@ -1,6 +1,7 @@
 """Kit colours, from the words and codes that people use for them."""
 
 import re
+from functools import cache
 
 from edge.errors import InputError
 from edge.match.rosters.teams import plain
@@ -62,6 +63,7 @@ _RGB = re.compile(r"rgb\s*\(\s*(\d{1,3})[\s,]+(\d{1,3})[\s,]+(\d{1,3})\s*\)")
 _LIGHTER, _DARKER = ("light", "pale", "pastel"), ("dark", "deep")
 
 
+@cache
 def _names() -> dict[str, str]:
     import webcolors
 

@@ -13,6 +13,11 @@ KITS = ("home", "away", "goalkeeper")
 KEEPER = re.compile(
     r"gk|g|tw|goal ?(?:keeper|tender)s?|keepers?|goalies?|gardiens?|torwart|tor|porteros?|por"
 )
+# Marks of direction and width, and a terminal's codes, come along with text that is copied.
+_UNSEEN = re.compile(
+    r"\x1b\[[\d;]*m"
+    r"|[\0-\x08\x0e-\x1b\x7f\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff\ud800-\udfff]"
+)
 # In order of preference, where a sheet has several.
 _HEADERS = {
     "number": "shirtnumber jerseynumber squadnumber kitnumber playernumber uniformnumber shirtno jerseyno "
@@ -59,7 +64,4 @@ def cell_text(cell: object) -> str:
         return "/".join(item for item in cell if isinstance(item, str))
     if cell is None or isinstance(cell, dict):
         return ""
-    # Marks of direction and width come along, unseen, with text copied from a page or a message.
-    return " ".join(
-        re.sub("[\0\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff\ud800-\udfff]", "", str(cell)).split()
-    )
+    return " ".join(_UNSEEN.sub("", str(cell)).split())

@@ -38,20 +38,12 @@ def _line(row: Sequence[str], block: Block, place: str) -> Line:
     kind = read_heading(text).kind
     if number and name and number != name and kind in ("title", "fixture"):
         return place, cells
-    if (
-        not number
-        and cells.keys() & {"team", "club"}
-        and kind in ("title", "team")
-        and (name or ":" not in texts[0])
-    ):
+    if number or texts[0].endswith(":") or kind == "staff":
+        return Text(place, text)
+    team = cells.get("team") or cells.get("club")
+    if team and ":" not in team and (len(cells) > 1 or kind in ("title", "team")):
         return place, cells
-    if (
-        name
-        and not number
-        and read_heading(name).kind == "title"
-        and kind != "remark"
-        and not texts[0].endswith(":")
-    ):
+    if name and kind != "remark" and read_heading(name).kind == "title":
         return Text(place, name, cells)
     return Text(place, text)
 
@@ -124,7 +116,8 @@ def read_headless(grid: Grid, warn: Warn) -> list[list[Line]]:
     blocks = blocks_by_content(grid)
     used = {column for block in blocks for column in block.columns.values()}
     rows = [row for row in grid if _has_player(row, blocks)]
-    is_plain = all(len(block.columns) == 2 for block in blocks)
+    is_titled = len(blocks) < 2 or not _has_player(grid[0], blocks)
+    is_plain = is_titled and all(len(block.columns) == 2 for block in blocks)
     if not is_plain or any(cell for row in rows for i, cell in enumerate(row) if i not in used):
         guess = ", ".join(
             f"{'colour' if name == 'home' else name} in column {index + 1}"

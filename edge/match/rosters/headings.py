@@ -11,7 +11,7 @@ from edge.match.rosters.teams import plain
 STAFF = re.compile(
     r"(?:(?:head|assistant|asst\.?|team|club|match|bench|coaching|technical|backroom|medical|goalkeeping"
     r"|gk) )*"
-    r"(?:staff|coach(?:es)?|managers?|management|officials?|physio\w*|doctor|trainers?|referees?|umpires?"
+    r"(?:staff|coach(?:es)?|managers?|management|officials?|physio\w*|doctor|trainers?|ref(?:erees?)?|umpires?"
     r"|assistants?|betreuer|schiedsrichter|entraineurs?|entrenador|cuerpo tecnico|allenatore)"
 )
 _SECTION = re.compile(
@@ -23,9 +23,11 @@ _SECTION = re.compile(
 # These name a section when alone, and are part of a team's name otherwise.
 _SECTION_ALONE = re.compile(r"reserves?|xi|xv|goalkeeper|gk|def|mid|fwd")
 _DETAIL = re.compile(
-    r"(?:date|time|venue|ground|pitch|competition|league|kick[ -]?off|ko|meet|formation|captain|season|notes?"
-    r"|signed|signature|total|page|source|updated|printed|exported|generated|opponents?|opposition|vs?|sep)\b"
+    r"(?:date|time|venue|ground|pitch|competition|league|formation|captain|season|notes?|opponents?|opposition)"
+    r"(?: \d.*)?|(?:kick[ -]?off|ko|meet|signed|signature|total|page|source|updated|printed|exported"
+    r"|generated|vs?|sep)\b.*"
 )
+_ABSENT = re.compile(r"unavailable|injured|injuries|absent|suspended|not (?:playing|available|selected)|out")
 _WHEN = re.compile(
     r"\d[:/.-]\d|\d ?[ap]m\b|\b20\d\d\b|\b(?:mon|tues|wednes|thurs|fri|satur|sun)day\b(?<!\w wednesday)"
     r"|\b(?:today|tomorrow|tonight|hi|hello|thanks|please|here|good luck|see you)\b"
@@ -42,7 +44,7 @@ _VERSUS = re.compile(r"\s(?:vs?\.?|versus|gegen|contre)\s", re.IGNORECASE)
 @dataclass(frozen=True)
 class Heading:
     kind: Literal["team", "title", "fixture", "section", "staff", "kit", "remark"]
-    """A `title` may or may not be a team's name; a `team` says that it is."""
+    """A `title` may be a team's name, and a `team` says that it is. `staff` heads anyone not playing."""
     names: tuple[str, ...] = ()
     cells: tuple[tuple[str, str], ...] = ()
     """What it gives to the players below: a kit, or a position."""
@@ -63,7 +65,7 @@ def read_heading(text: str) -> Heading:
         return Heading("kit", cells=((kit, value),))
     if value and (_TEAM_LABEL.fullmatch(words) or SIDE.fullmatch(words)):
         return _title(value, "team")
-    if all(STAFF.fullmatch(part) for part in re.split(r" (?:and|&|/) ", words)):
+    if _ABSENT.fullmatch(words) or all(STAFF.fullmatch(part) for part in re.split(r" (?:and|&|/) ", words)):
         return Heading("remark" if value else "staff")
     if _SECTION_ALONE.fullmatch(words) or (not value and _SECTION.search(words)):
         team = _trimmed(" ".join(label.split()[: len(_SECTION.sub("", words).split())]))
@@ -71,7 +73,7 @@ def read_heading(text: str) -> Heading:
         return Heading("section", (team,) if team and not _SECTION_ALONE.fullmatch(words) else (), position)
     if fixture := next((part for part in re.split(r"[:,(|]| [-–] ", text) if _VERSUS.search(part)), None):
         return Heading("fixture", tuple(_undecorated(side) for side in _VERSUS.split(fixture, maxsplit=1)))
-    if _DETAIL.match(words) or STAFF.fullmatch(words.partition(" ")[0]):
+    if _DETAIL.fullmatch(words) or STAFF.fullmatch(words.partition(" ")[0]):
         return Heading("remark")
     return _title(text, "title")
 

@@ -1,9 +1,10 @@
 """Reads a line-up from a message: `7 Red Winger (c)`, `Red Winger #7`, `Subs: 12 A, 14 B`."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
+from edge.errors import InputError
 from edge.match.rosters.columns import KEEPER, cell_text
 from edge.match.rosters.spellings import CLUB_WORDS
 from edge.match.rosters.squads import Gap, Line, Text
@@ -12,7 +13,7 @@ from edge.match.rosters.teams import plain
 _NAME = r"(?P<name>[^\W\d_][^\d:?!]*?)"
 _POSITIONS = r"GK|[LRC]W?[BMWF]|[DMF]F|FW|ST|C?[AD]M|DEF|MID|FWD|[PS][GF]"
 _NUMBER_FIRST = re.compile(
-    rf"(?:#|[Nn][or°º]\.? ?|\()?(?P<number>\d{{1,3}})(?:\s*[-–—.):,;=|]+\s*|\s+){_NAME}"
+    rf"(?:#|[Nn][or°º]\.? ?|\()?(?P<number>\d{{1,3}})(?:\s*[-–—.):,;=|、．号番]+\s*|\s+){_NAME}"
 )
 _NUMBER_LAST = re.compile(rf"{_NAME}[\s,:=–—-]+(?P<mark>#|[Nn][or]\.? ?|\()?(?P<number>\d{{1,3}})\)?")
 _POSITION_FIRST = re.compile(rf"(?P<position>{_POSITIONS}|(?i:goalkeeper|keeper|goalie))\b[\s:.–-]+(?=#?\d)")
@@ -34,7 +35,8 @@ _MONTH = re.compile(
 _BETWEEN_ENTRIES = re.compile(
     r"\s*[,;|/•·]\s*|(?<=[^\W\d])\.?\s+(?:(?:[-–&]|and)\s+)?(?=\d{1,3}[.)]?\s+[^\W\d])"
 )
-_LONGEST_LINE = 2000
+_LONGEST_LINE = 1000
+_MOST_CELLS = 3000
 
 
 def _bare(text: str) -> str:
@@ -123,7 +125,9 @@ def side_by_side(rows: Sequence[Sequence[str]]) -> bool:
     return sum(1 for count in counts if count > 1) > sum(1 for count in counts if count == 1) / 2
 
 
-def read_columns(rows: Iterable[Sequence[str]], unit: str) -> list[list[Line]]:
+def read_columns(rows: Sequence[Sequence[str]], unit: str) -> list[list[Line]]:
+    if sum(1 for row in rows for cell in row if cell) > _MOST_CELLS:
+        raise InputError(f"it has no header, and over {_MOST_CELLS} lines. Head its columns Number and Name")
     columns = (
         list(read_lines([(f"{unit} {number}", cell) for number, cell in enumerate(column, 1)]))
         for column in zip_longest(*rows, fillvalue="")

@@ -21,6 +21,8 @@ log = logging.getLogger(__name__)
 
 LIMIT_MB = 5
 _MOST_WARNINGS = 30
+_MOST_KITS = 2000
+_MOST_GOALKEEPERS = 4
 _LONGEST_NAME = 100
 _ROLE = r"c|vc|gk|g|tw|capt?\.?|captain|vice[ -]captain|goalkeeper|keeper"
 _ROLES = re.compile(rf"\s*[(\[]((?:{_ROLE})(?:\s*[,/&]\s*(?:{_ROLE}))*)[)\]]|\s*©", re.IGNORECASE)
@@ -101,6 +103,8 @@ class _KitCells:
         typed = {kit: cells[kit] for kit in KITS if cells.get(kit) and plain(cells[kit]) not in _YES | _NO}
         for text in typed.values():
             if text not in self._read:
+                if len(self._read) == _MOST_KITS:
+                    raise InputError(f"it has over {_MOST_KITS} different kits. Check its colour column")
                 try:
                     self._read[text] = parse_colours(text)
                 except InputError as error:
@@ -161,6 +165,8 @@ def _team(rows: list[Row], kit_cells: _KitCells, warn: Warn) -> Team:
         kits["home"] = worn.most_common(1)[0][0]
     if odd := tuple(colour for colours in worn if colours != kits["home"] for colour in colours):
         kits.setdefault("goalkeeper", odd)
+    if worn.total() - worn[kits.get("home", ())] > _MOST_GOALKEEPERS:
+        warn(f"{rows[0][0]}: other colours are taken for goalkeepers'. For two teams, add a Team column")
     members = tuple(
         Member(number, player.name, player.keeps_goal or player.colours not in ((), kits.get("home")))
         for number, player in players.items()

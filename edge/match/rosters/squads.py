@@ -3,9 +3,13 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
+from edge.errors import InputError
 from edge.match.rosters.columns import Row, Warn
 from edge.match.rosters.headings import SIDE, Heading, read_heading
 from edge.match.rosters.teams import plain, shirt_number
+
+MOST_HEADED_TEAMS = 200
+_PLACEHOLDERS = {"trialist", "triallist", "guest", "tbc", "tba", "tbd", "vacant"}
 
 
 @dataclass(frozen=True)
@@ -74,6 +78,7 @@ class SquadFinder:
     def __init__(self, warn: Warn) -> None:
         self._warn = warn
         self.squads: list[Squad] = []
+        self._current: Squad | None = None
         self._fixture: tuple[str, ...] = ()
 
     def read(self, columns: Iterable[Iterable[Line]]) -> list[Squad]:
@@ -93,11 +98,11 @@ class SquadFinder:
         if last and last[0].kind == "staff":
             for place, cells in run.rows:
                 self._warn(
-                    f"{place}: {cells.get('name') or 'this row'} is listed under staff and is left out"
+                    f"{place}: {cells.get('name') or 'this row'} is not listed as playing, and is left out"
                 )
             run.rows = []
         title = self._title(run) if run.rows else None
-        previous = self.squads[-1] if self.squads else None
+        previous = self._current
         squad = self._squad(run, title, starts_column) if run.rows else previous
         if not squad:
             return
@@ -136,33 +141,43 @@ class SquadFinder:
     def _squad(self, run: _Run, title: Heading | None, starts_column: bool) -> Squad:
         name = title.names[0] if title else ""
         if same := next((squad for squad in self.squads if name and plain(squad.name) == plain(name)), None):
-            self.squads.remove(same)
-            self.squads.append(same)
-        elif not self.squads or self._is_new_team(run, title, starts_column):
-            self.squads.append(Squad(name, is_declared=bool(title and title.kind == "team")))
-        return self.squads[-1]
+            self._current = same
+        elif not self._current or _is_new_team(self._current, run, title, starts_column):
+            self._current = Squad(name, is_declared=bool(title and title.kind == "team"))
+            self.squads.append(self._current)
+        if len(self.squads) > MOST_HEADED_TEAMS:
+            raise InputError(f"it has over {MOST_HEADED_TEAMS} teams. Name them in a Team column instead")
+        return self._current
 
-    def _is_new_team(self, run: _Run, title: Heading | None, starts_column: bool) -> bool:
-        current, numbers = self.squads[-1], run.numbers()
-        if any(cells.get("team") or cells.get("club") for _, cells in run.rows + current.rows[:1]):
+
+def _is_new_team(current: Squad, run: _Run, title: Heading | None, starts_column: bool) -> bool:
+    numbers = run.numbers()
+    if any(cells.get("team") or cells.get("club") for _, cells in run.rows + current.rows[:1]):
+        return False
+    shared = len(numbers & current.numbers)
+    # One shared number may be a slip of the pen, which should be reported and not make a team.
+    starts_again = shared > 1 or (shared == 1 and len(numbers) <= 3)
+    if not title:
+        if run.headings("section") and not starts_again:
             return False
-        shared = len(numbers & current.numbers)
-        # One shared number may be a slip of the pen, which should be reported and not make a team.
-        starts_again = shared > 1 or (shared == 1 and len(numbers) <= 3)
-        if not title:
-            if run.headings("section") and not starts_again:
-                return False
-            if starts_column:
-                return min(map(int, numbers), default=0) <= max(map(int, current.numbers), default=0)
-            return bool(run.gaps) and starts_again
-        if title.kind == "team" or starts_column or any(gap.wide for gap in run.gaps):
-            return True
-        if title.kind == "section":
-            return starts_again
-        may_be_player = any(text.row for text, heading in run.above if heading is title)
-        if current.name:
-            return bool(run.gaps or shared) or not may_be_player
-        return starts_again and (bool(run.gaps) or not may_be_player)
+        if starts_column:
+            return min(map(int, numbers), default=0) <= max(map(int, current.numbers), default=0)
+        return bool(run.gaps) and starts_again
+    if title.kind == "team" or starts_column or any(gap.wide for gap in run.gaps):
+        return True
+    if title.kind == "section":
+        return starts_again
+    may_be_player = any(text.row for text, heading in run.above if heading is title)
+    if current.name:
+        return bool(run.gaps or shared) or not may_be_player or _reads_like(title.names[0], current)
+    return starts_again and (bool(run.gaps) or not may_be_player)
+
+
+def _reads_like(title: str, squad: Squad) -> bool:
+    """Whether a line between two players is more like this team's name than like its players' names."""
+    length = len(title.split())
+    as_long = [cells for _, cells in squad.rows[-30:] if len(cells.get("name", "").split()) == length]
+    return length == len(squad.name.split()) and not as_long and plain(title) not in _PLACEHOLDERS
 
 
 def _filled(cells: dict[str, str]) -> dict[str, str]:

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Any
 
 from edge.sources.chat_forms.stamps import TEXT_NAMES, TIME_NAMES, Said, Stamps
-from edge.text import column_name
+from edge.text import column_name, parse_seconds
 
 OPENING = re.compile(r'\s*(?:\[\s*[{\]]|\{\s*["}])')
 _LIST = re.compile(r'"(?:comments|messages)"\s*:\s*\[(?=\s*[{\]])')
@@ -73,8 +73,7 @@ def _records(blocks: Iterable[str], stamps: Stamps) -> Iterator[Any]:
             yield from reader.items()
             if video is None and reader.skip_to(_VIDEO):
                 video = reader.value()
-        if isinstance(start_s := _dig(video, "start"), int | float) and 0 < start_s < 1e9:
-            stamps.start_s = start_s
+        stamps.start_s = max(0, parse_seconds(str(_dig(video, "start") or 0)))
         return
     while first := reader.peek():
         if first == "[":
@@ -134,8 +133,11 @@ def read_json(blocks: Iterable[str], stamps: Stamps) -> Iterator[Said]:
             for key, name in _known_keys(keys, TIME_NAMES)
             if record[key] not in (None, "")
         )
-        if text and (time := next(times, None)):
-            # A notice among timed messages may have only a date, and cannot be placed.
-            if stamps.kind == "elapsed" and time[1] == "timestamp" and "message_type" in record:
-                continue
+        if not text:
+            continue
+        time = next(times, None)
+        # Among messages that count from the start, one that has only a date cannot be placed.
+        if not time or (stamps.kind == "elapsed" and time[1] == "timestamp" and "message_type" in record):
+            stamps.untimed += 1
+        else:
             yield stamps.seconds(*time), str(text)

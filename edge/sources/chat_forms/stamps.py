@@ -40,6 +40,8 @@ class Stamps:
     kind: Kind | None = None
     start_s: float = 0
     """Where the log says that its recording begins, in the video that both were cut from."""
+    untimed: int = 0
+    """How many messages were left out for want of a time."""
     _previous: float | None = None
 
     def seconds(self, typed: str | float, column: str = "time") -> float:

@@ -11,6 +11,7 @@ from edge.text import Table, find_table
 log = logging.getLogger(__name__)
 
 _SAMPLE_LINES = 200
+_THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
 _TWITCH_LINE = re.compile(r"@\S*?tmi-sent-ts=(\d+)\S* \S+ PRIVMSG \S+ :?(.*)")
 _STAMP = (
     r"(?:\d{1,4}[-/.]\d\d?[-/.]\d{1,4},?[ T])?-?\d{1,3}:\d\d(?::\d\d)?(?:[.,]\d+)?"
@@ -57,7 +58,6 @@ def _from_table(table: Table, stamps: Stamps) -> Iterator[Said]:
     time, words, width = table.column(TIME_NAMES) or 0, table.column(TEXT_NAMES), len(table.header)
     if words is None:
         log.warning("the chat log has no `text` or `message` column, so only the rate of messages is used")
-    untimed = []
     for number, row in table.rows:
         row += [""] * (width - len(row))
         if words is not None and len(row) > width:
@@ -66,13 +66,13 @@ def _from_table(table: Table, stamps: Stamps) -> Iterator[Said]:
             row[words : last + 1] = [table.delimiter.join(row[words : last + 1]).rstrip(table.delimiter)]
         is_remark = len(set(row) - {""}) == 1 and not row[time][:1].isdigit()
         if is_remark or not row[time].strip():
-            untimed.append(number)
+            stamps.untimed += 1
             continue
         try:
+            if table.delimiter == "," and _THOUSANDS.fullmatch(row[time]):
+                raise ValueError(
+                    f"the comma in '{row[time]}' may mark thousands or decimals. Save it without"
+                )
             yield stamps.seconds(row[time], table.header[time]), "" if words is None else row[words].strip()
         except ValueError as error:
             raise ValueError(f"row {number}: {error}") from None
-    if untimed:
-        log.warning(
-            "%d of the chat log's rows have no time and are left out, from row %d", len(untimed), untimed[0]
-        )
