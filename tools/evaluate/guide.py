@@ -22,7 +22,7 @@ def checksum(*texts: str) -> str:
 def listings() -> Iterator[tuple[str, Listing]]:
     for path in sorted(CORPUS.glob("formats/xmltv_*.xml")):
         for channel in sorted({item.attrib["channel"] for item in ElementTree.parse(path).iter("programme")}):
-            for listing in read_schedule(path, channel).listings:
+            for listing in read_schedule(path, channel, "UTC").listings:
                 yield checksum(listing.title, listing.subtitle, listing.description), listing
 
 
