@@ -145,15 +145,15 @@ def _microphone(settings: Settings) -> str:
 
 
 def _display(settings: Settings) -> str:
-    from edge.outputs.display import start_video
+    from edge.outputs.screen import check_screen
 
-    return f"SDL's {start_video()} driver"
+    return check_screen()
 
 
 def _fonts(settings: Settings) -> str:
-    from edge.outputs.cards import CardPainter, font_for
+    from edge.outputs.drawing.lettering import check_font, font_for
 
-    CardPainter(settings.display)
+    check_font(settings.display.font)
     samples = {"Cyrillic": "Жж", "Greek": "Ωω", "Korean": "손"}
     if missing := [script for script, text in samples.items() if not font_for(text)]:
         raise InputError(

@@ -99,7 +99,7 @@ class Batch:
         if job.out_video:
             from edge.outputs.annotated import Annotator
 
-            yield Annotator(job.out_video, settings.display, paths)
+            yield Annotator(job.out_video, settings.display)
 
     def _items(self, paths: Sequence[str]) -> Iterator[object]:
         job, wiring, shown = self._job, self._wiring, bool(self._job.out_video)

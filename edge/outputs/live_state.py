@@ -10,6 +10,7 @@ from edge.match.operator import Undoable
 from edge.match.record import MatchRecord
 from edge.media import ShotFrame, SoundSummary, Tick
 from edge.output import Output
+from edge.outputs.drawing.paths import Paths, follow
 from edge.state import Account, State, at_time, fold, with_board
 
 # Sound is summed up once a second. With none for this long, its last label and level are no longer true.
@@ -24,11 +25,12 @@ class LiveState(Output):
         self.record = record or MatchRecord()
         self.record_keys: tuple[str, ...] = (self.record.key,)
         """In the journal: the present or the last match, and any footage since."""
-        self._account, self._heard_t = Account(), start_t
+        self.account, self._heard_t = Account(), start_t
         for event in (self.record.started, self.record.score.event, self.record.clock.event):
-            self._account = fold(self._account, event) if event else self._account
+            self.account = fold(self.account, event) if event else self.account
         if self.record.score.is_on_board:
-            self._account = with_board(self._account)
+            self.account = with_board(self.account)
+        self.paths: Paths = {}
         self.lineup = Lineup(())
         self.undoable = ""
         self.figures: dict[str, Any] = {}
@@ -39,7 +41,7 @@ class LiveState(Output):
 
     @property
     def state(self) -> State:
-        return self._account.state
+        return self.account.state
 
     def watch(self, watcher: Callable[[], object]) -> None:
         """It is called on the loop's thread when something that screens show changes, and must not wait."""
@@ -49,12 +51,12 @@ class LiveState(Output):
         shown = self.state, self.lineup, self.undoable, self.record_keys
         match item:
             case Event():
-                self._account = fold(self._account, item)
+                self.account, self.paths = fold(self.account, item), follow(self.paths, item)
             case Tick():
                 self.t, self.ticked_s = item.t, time.monotonic()
                 if is_mute := item.t - self._heard_t > _MUTE_S:
                     self.level_db = None
-                self._account = at_time(self._account, item.t, is_mute=is_mute)
+                self.account = at_time(self.account, item.t, is_mute=is_mute)
             case ShotFrame():
                 self.shot = item
             case SoundSummary():
@@ -68,7 +70,7 @@ class LiveState(Output):
                     self.record_keys = (item.key,) if item.started else (self.record.key, item.key)
                 self.record = item
                 if item.score.is_on_board:
-                    self._account = with_board(self._account)
+                    self.account = with_board(self.account)
         if shown != (self.state, self.lineup, self.undoable, self.record_keys):
             for watcher in self._watchers:
                 watcher()

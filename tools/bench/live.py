@@ -22,10 +22,8 @@ from edge.box.bench import timed_pipeline
 from edge.config import load_settings
 from edge.demo.match import write_match
 from edge.media import Frame
-from edge.outputs.cards import CardPainter
 from edge.sources.container import Wants
 from edge.sources.files import read_recording
-from edge.state import Card, State
 from edge.wiring import Wiring
 from tools.bench.__main__ import cost
 from tools.bench.feeds import feed
@@ -139,23 +137,6 @@ def fifth_of_a_core(folder: Path) -> Iterator[str]:
     yield f"a fifth of a core: {stats['frames_shed']} frames shed, {box.log.count('too slow')} slowdowns"
 
 
-def display(folder: Path) -> Iterator[str]:
-    image, painter = np.zeros((1080, 1920, 3), np.uint8), CardPainter(load_settings().display)
-    state = State(cards=tuple(Card(name, "10", name * 12, "Reds", None) for name in "ABCD"))
-    began_s = time.process_time()
-    for frame in range(1000):
-        painter.paint(image, state, frame / 25)
-    yield f"drawing four cards: {time.process_time() - began_s:.2f} ms a frame"
-    command = "Xvfb -displayfd 1 -nolisten tcp -screen 0 1920x1080x24"
-    with subprocess.Popen(command.split(), stdout=subprocess.PIPE, text=True) as screen:
-        assert screen.stdout
-        env = os.environ | {"DISPLAY": f":{screen.stdout.readline().strip()}", "SDL_AUDIODRIVER": "dummy"}
-        with Box(folder, feed("MJPEG 1080p25"), "--display", env=env) as box:
-            stats = [_stats(box) for t in range(2, 14) if box.wait_for("excitement", t=t)]
-        screen.terminate()
-    yield f"MJPEG 1080p25 on the display: {np.mean([one['cpu_percent'] for one in stats]):.0f}% of a core"
-
-
 def jobs(folder: Path) -> Iterator[str]:
     chat, events = folder / "chat.csv", folder / "match.jsonl"
     chat.write_text("seconds,text\n" + "".join(f"{i / 10},what a game {i % 97}\n" for i in range(108_000)))
@@ -175,7 +156,7 @@ def jobs(folder: Path) -> Iterator[str]:
 
 
 if __name__ == "__main__":
-    for measure in (stages, defaults, viewers, outage, fifth_of_a_core, display, jobs):
+    for measure in (stages, defaults, viewers, outage, fifth_of_a_core, jobs):
         if measure.__name__ in (sys.argv[1:] or [measure.__name__]):
             with TemporaryDirectory() as scratch:
                 print(*measure(Path(scratch)), sep="\n", flush=True)
