@@ -33,7 +33,7 @@ def test_a_run_goes_on_with_no_screen_and_shows_names_once_there_is_one(tmp_path
                 return json.load(reply)
 
         box.wait_for("player")
-        assert until(stats)["display_ok"] is False
+        until(lambda: stats().get("display_ok") is False and "no screen" in box.log)
         with virtual_screen(1280, 720, name):
             image = until(lambda: [one] if has_card(one := grab(name, tmp_path)) else None)[0]
             until(lambda: stats()["display_ok"] and panels(grab(name, tmp_path))[:300].sum() > 1000)
