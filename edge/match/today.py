@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from edge.events import Score, Side
 from edge.match.record import MatchRecord
-from edge.match.rosters.teams import Team, find_by_label, find_pair, find_team
+from edge.match.rosters.teams import Team, find_by_label, find_pair, find_team, find_teams
 from edge.media import BoardReading
 
 
@@ -41,7 +41,7 @@ class TeamChooser:
             return rosters.picked
         if rosters.sheet and (len(rosters.sheet) <= 2 or not record.teams):
             return rosters.sheet
-        found = (find_team(name, rosters.sheet or rosters.library) for name in record.teams)
+        found = find_teams(record.teams, rosters.sheet or rosters.library)
         return tuple(team for team in found if team)
 
     def on_board(self, reading: BoardReading, record: MatchRecord) -> tuple[str, ...] | None:

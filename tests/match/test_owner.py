@@ -12,7 +12,7 @@ from edge.highlights.picker import Picker
 from edge.loop import Pipeline
 from edge.match.goals import GoalAnalyzer
 from edge.match.guide.xmltv import Listing, Schedule
-from edge.match.lineup import LearnedKits, Lineup
+from edge.match.lineup import LearnedKits, Lineup, SeenKit
 from edge.match.owner import MatchOwner
 from edge.match.record import MatchRecord, after_restart
 from edge.match.rosters.teams import Member, Team
@@ -209,7 +209,7 @@ def test_a_look_at_another_game_does_not_split_the_match():
 
 
 def test_a_match_keeps_its_kits_through_a_restart_and_the_next_starts_without():
-    kits, rosters = LearnedKits({"Liverpool": (1.0,)}), Rosters(sheet=LIBRARY[2:])
+    kits, rosters = LearnedKits((SeenKit((1.0,), 3, ("7",)),)), Rosters(sheet=LIBRARY[2:])
     again = Game(rosters).send(c.StartMatch(), kits).wait(1).restarted(rosters)
     assert (again.all(Lineup)[-1].learned, again.matches()) == (kits, [])
     assert again.send(c.EndMatch(), c.StartMatch()).all(MatchRecord)[-1].kits == LearnedKits()
