@@ -7,15 +7,23 @@ import socket
 import subprocess
 import sys
 import threading
+import time
 from contextlib import contextmanager, suppress
 
 import av
+import numpy as np
 import pytest
 
 from edge import analyze
+from edge.config import load_settings
 from edge.demo.scene import HEIGHT, WIDTH, Figure, Shot, draw_shot, scatter
+from edge.events import Status
+from edge.sources.clock import RunClock
+from edge.sources.container import Wants
+from edge.sources.picture_feed import PictureFeed
 from tools.peers import TOUCHLINE
 
+TINY = "-c:v libx264 -threads 1 -g 25 -sc_threshold 0 -pix_fmt yuv420p -c:a aac"
 RED, SKY = (46, 16, 200), (235, 185, 115)
 SEVEN = Shot("medium", 2, (Figure(0.4, 0.5, 0.7, RED, "7"),), seed=2)
 WIDE = Shot("long", 2, scatter(1, (RED, SKY)), seed=1)
@@ -116,3 +124,44 @@ def senders(streams):
         server.settimeout(120)
         threading.Thread(target=serve, daemon=True).start()
         yield f"tcp://127.0.0.1:{server.getsockname()[1]}"
+
+
+def pitch_hz(samples, rate=16_000):
+    """To the nearest hundred."""
+    return round(np.abs(np.fft.rfft(samples)).argmax() * rate / len(samples), -2)
+
+
+def read_live(source, outages=1, wants=None, until=None, **settings):
+    """All that a live feed gives until it ends, has gone down so many times, or `until` says so."""
+    changes = {f"source.{key}": value for key, value in {"video": source, **settings}.items()}
+    items, deadline_s = [], time.monotonic() + 120
+
+    def check():
+        downs = [item for item in items if isinstance(item, Status) and item.state == "down"]
+        if until(items) if until else len(downs) == outages:
+            feed.closing.set()
+
+    def take(item):
+        items.append(item)
+        check()
+
+    feed = PictureFeed(
+        load_settings(None, changes).source, wants or Wants(every_picture=True), RunClock(), take
+    )
+    while not feed.closing.is_set():
+        assert time.monotonic() < deadline_s, items[-3:]
+        feed.work()
+        check()
+    return items
+
+
+@contextmanager
+def sending(video, *target):
+    need("ffmpeg")
+    with subprocess.Popen(
+        ["ffmpeg", "-v", "error", "-nostdin", "-re", "-i", video, "-c", "copy", *target]
+    ) as sender:
+        try:
+            yield sender
+        finally:
+            sender.kill()

@@ -81,22 +81,24 @@ def _decode(run: Run) -> Iterator[Frame]:
         yield from decoder.flush()
 
 
-def _whole_frames(runs: list[Run], start_t: float) -> Iterator[Frame]:
+def _whole_frames(runs: list[Run], start_t: float, end_t: float) -> Iterator[Frame]:
     for frame in chain.from_iterable(map(_decode, runs)):
         with suppress(av.InvalidDataError):
             # Event times are rounded to a millisecond.
-            if frame.t > start_t - 0.001 and frame.picture.decoded():
+            if start_t - 0.001 < frame.t < end_t and frame.picture.decoded():
                 yield frame
 
 
-def record(recorder: Recorder, start_t: float, runs: list[Run], sounds: list[PlaybackSound]) -> None:
+def record(
+    recorder: Recorder, start_t: float, end_t: float, runs: list[Run], sounds: list[PlaybackSound]
+) -> None:
     pictures: Iterable[Coded | Frame] = ()
     if _can_be_copied(runs):
         # What precedes `start_t`, back to a keyframe, gets negative times, which players skip.
         assert runs[0][0].template
         recorder.add_copied_video(runs[0][0].template)
         pictures = chain.from_iterable(runs)
-    elif first := next(frames := _whole_frames(runs, start_t), None):
+    elif first := next(frames := _whole_frames(runs, start_t, end_t), None):
         pictures = chain([first], frames)
         recorder.add_encoded_video(at_most(first.picture, _LARGEST), colours_of=first.picture)
     for item in heapq.merge(

@@ -79,7 +79,7 @@ class ClipMaker:
                 with av.open(
                     f"file:{draft}", "w", "mp4", container_options={"movflags": "faststart"}
                 ) as file:
-                    record(Recorder(file, bool(sounds)), highlight.t, runs, sounds)
+                    record(Recorder(file, bool(sounds)), highlight.t, highlight.end, runs, sounds)
                 self._make_room(path.parent, draft.stat().st_size)
         except (av.FFmpegError, OSError, InputError) as error:
             log.warning("no clip for the highlight at %.0f s: %s", highlight.t, error)

@@ -42,7 +42,7 @@ class SoundConverter:
         self._shape = None
 
     def _convert(self, frame: av.AudioFrame | None) -> Iterator[Samples]:
-        if frame and frame.layout.nb_channels == 2 and not frame.format.name.startswith("u8"):
+        if frame and frame.layout.nb_channels == 2:
             frame = self._in_phase(frame)
         for block in self._resampler.resample(frame):
             yield Samples(self._block_t, block.to_ndarray()[0])
@@ -52,13 +52,14 @@ class SoundConverter:
         """With the right channel turned over if it would cancel the left."""
         values = stereo.to_ndarray()
         channels = values if stereo.format.is_planar else values.reshape(-1, 2).T
-        left, right = np.nan_to_num(channels[:, ::8].astype(np.float64))
+        some = np.nan_to_num(channels[:, ::8].astype(np.float64))
+        left, right = some - some.mean(1, keepdims=True)
         if power := (left @ left + right @ right) / 2:
             self._is_inverted = left @ right / power < (_IN_PHASE if self._is_inverted else _INVERTED)
         if not self._is_inverted:
             return stereo
-        # The lowest integer has no negative.
-        channels[1] = ~channels[1] if values.dtype.kind == "i" else -channels[1]
+        # Of integers, the lowest has no negative, and unsigned ones have none at all.
+        channels[1] = -channels[1] if values.dtype.kind == "f" else ~channels[1]
         turned = av.AudioFrame.from_ndarray(values, stereo.format.name, stereo.layout.name)
         turned.sample_rate, turned.pts, turned.time_base = stereo.sample_rate, stereo.pts, stereo.time_base
         return turned

@@ -1,20 +1,19 @@
 """Network streams: RTSP, RTMP, HLS, and bytes over HTTP, TCP or UDP."""
 
-import re
 import socket
+import ssl
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
-from itertools import chain, islice
+from contextlib import ExitStack, closing, contextmanager
+from itertools import chain
 from pathlib import Path
-from urllib.parse import urljoin
 
 import av
 from av.container import InputContainer
 
 from edge.config import SourceSettings
 from edge.errors import InputError
+from edge.sources import hls
 from edge.sources.connection import CHUNK_BYTES, Connection, Opener, TransportConnection
-from edge.sources.tracks import height_rank
 from edge.urls import shown, split_url
 
 _WEB = ("http", "https")
@@ -24,22 +23,8 @@ _TLS_PORTS = {"https": 443, "rtmps": 443, "rtsps": 322}
 # A tuner takes some seconds over its first bytes.
 _OPEN_TIMEOUT_S, _READ_TIMEOUT_S, _BYTES_TIMEOUT_S = 8, 2, 5
 _PROBING = {"analyzeduration": "700000", "fpsprobesize": "3"}
-# HLS, DASH and SDP: text that names other addresses, which FFmpeg must fetch itself.
-_HLS, _LISTS = b"#EXTM3U", (b"#EXTM3U", b"<", b"v=")
-_MOST_PLAYLIST_CHUNKS = 100
-_VARIANT = re.compile(r"^#EXT-X-STREAM-INF:(.*)\n\s*([^#\s].*)", re.MULTILINE)
-
-
-def best_variant(playlist: str, most_px: int) -> str | None:
-    """Its address, if this is an HLS master playlist and that variant can be played by itself."""
-
-    def rank(variant: tuple[str, str]) -> tuple[tuple[bool, int], int]:
-        height = re.search(r"RESOLUTION=\d+x(\d{1,5})", variant[0])
-        rate = re.search(r"(?<!-)BANDWIDTH=(\d{1,12})", variant[0])
-        return height_rank(int(height[1]) if height else 0, most_px), int(rate[1]) if rate else 0
-
-    attributes, address = max(_VARIANT.findall(playlist), key=rank, default=("", ""))
-    return address.strip() if "RESOLUTION=" in attributes and "AUDIO=" not in attributes else None
+# DASH and SDP: text that names other addresses, which FFmpeg must fetch itself.
+_LISTS = (b"<", b"v=")
 
 
 class Stream(Opener):
@@ -70,21 +55,20 @@ class Stream(Opener):
         chunks = (bytes(packet) for packet in source.demux())
         first = next(chunks)
         is_file = (source.size or 0) > 0
-        if scheme not in _WEB or self._settings.listen or not (is_file or first.startswith(_LISTS)):
+        if (
+            scheme not in _WEB
+            or self._settings.listen
+            or not (is_file or first.startswith((hls.MAGIC, *_LISTS)))
+        ):
             return TransportConnection(chain([first], chunks), _PROBING, is_finite=False)
-        playlist = first + b"".join(islice(chunks, _MOST_PLAYLIST_CHUNKS)) if first.startswith(_HLS) else b""
         stack.close()
-        container = self._open_variant(playlist.decode(errors="replace")) or self._open(url)
+        if first.startswith(hls.MAGIC):
+            container = hls.HlsClient(self._address, self._authorities(), self._settings.height_px).open(
+                _PROBING
+            )
+        else:
+            container = self._open(url)
         return Connection(container, is_finite=bool(container.duration))
-
-    def _open_variant(self, playlist: str) -> InputContainer | None:
-        """Given the master playlist, FFmpeg fetches the start of every variant before one can be chosen."""
-        # After a redirect a relative address is wrong, and the master playlist is the way to it.
-        with suppress(av.FFmpegError, ValueError):
-            if variant := best_variant(playlist, self._settings.height_px):
-                url = urljoin(self._address.escaped, variant)
-                return self._open(url) if url.partition("://")[0] in _WEB else None
-        return None
 
     def _open(self, url: str, form: str | None = None, read_s: float = _READ_TIMEOUT_S) -> InputContainer:
         listen = self._settings.listen
@@ -94,22 +78,18 @@ class Stream(Opener):
             "rtsp_flags": "listen" if listen else "prefer_tcp",
             "overrun_nonfatal": "1",
             "raw_packet_size": str(CHUNK_BYTES),
-            "seg_format_options": "merge_pmt_versions=1",
+            "merge_pmt_versions": "1",
             "tls_verify": "1",
             "ca_file": self._authorities(),
         }
         return av.open(url, "r", form, options=options, timeout=(None if listen else _OPEN_TIMEOUT_S, read_s))
 
     def _authorities(self) -> str:
-        import ssl
-
         system = ssl.get_default_verify_paths().cafile or "/etc/ssl/certs/ca-certificates.crt"
         return self._settings.ca_file or system
 
     def _check_certificate(self) -> None:
         """FFmpeg says only "Input/output error" of a certificate that it refuses, so Python is asked why."""
-        import ssl
-
         address = self._address
         if address.scheme not in _TLS_PORTS or self._settings.listen:
             return

@@ -1,29 +1,15 @@
 import json
 import os
 import signal
-import subprocess
 import threading
 import time
-from contextlib import contextmanager
 from importlib.util import find_spec
 
 import pytest
 
-from tests.footage import ffmpeg, need, senders, survives_fifty_drops
+from tests.footage import ffmpeg, need, senders, sending, survives_fifty_drops
 from tests.site import site
 from tools.peers import Box, free_port, mediamtx, until
-
-
-@contextmanager
-def sending(video, *target):
-    need("ffmpeg")
-    with subprocess.Popen(
-        ["ffmpeg", "-v", "error", "-nostdin", "-re", "-i", video, "-c", "copy", *target]
-    ) as sender:
-        try:
-            yield sender
-        finally:
-            sender.kill()
 
 
 def test_d1_d11_an_rtsp_camera_that_is_absent_then_silent_comes_back(tmp_path, long_look):

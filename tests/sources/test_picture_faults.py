@@ -114,6 +114,32 @@ def caption(image, index):
     return cv2.rectangle(image, (80, 420), (880, 500), (120, 30, 20), -1) if index > 24 else image
 
 
+def tall_caption(image, index):
+    return cv2.rectangle(image, (0, 380), (960, 540), (250, 250, 250), -1) if 15 < index < 35 else image
+
+
+def side_panel(image, index):
+    return cv2.rectangle(image, (680, 0), (960, 540), (20, 20, 160), -1) if index > 24 else image
+
+
+def sudden_pan(image, index):
+    """At full speed from its first frame to its last, with each frame blended into the next."""
+    lefts = (int(np.clip((step - 20) * 60, 0, 480)) for step in (index - 1, index))
+    views = [cv2.resize(image[150:420, left : left + 480], (960, 540)) for left in lefts]
+    return cv2.addWeighted(views[0], 0.5, views[1], 0.5, 0)
+
+
+@pytest.mark.parametrize("spoil", [caption, tall_caption, side_panel, sudden_pan])
+def test_a_caption_or_a_whip_pan_in_a_quiet_wide_shot_is_no_cut(tmp_path, spoil):
+    images = [spoil(image, index) for index, image in enumerate(pictures(WIDE))]
+    assert found(write_video(tmp_path / "clip.mp4", images), "transition") == []
+
+
+def test_a_cut_under_a_caption_is_found(tmp_path):
+    images = [caption(image, 99) for image in pictures(WIDE, SEVEN)]
+    assert [cut.t for cut in found(write_video(tmp_path / "clip.mp4", images), "transition")] == [2.0]
+
+
 @pytest.mark.parametrize("spoil", [flash, whip_pan, zoom, passer_by, caption])
 def test_p9_what_only_looks_like_a_transition(tmp_path, spoil):
     images = [spoil(image, index) for index, image in enumerate(pictures(SEVEN))]
