@@ -29,6 +29,8 @@ class ScoreLine(Struct, frozen=True):
     away_score: int
     is_on_board: bool
     """The picture has a scoreboard of its own."""
+    box: events.Box | None = None
+    """Where that was last read."""
 
 
 class ClockFace(Struct, frozen=True):
@@ -147,7 +149,8 @@ def _noted(account: Account, event: events.Event) -> Account:
             return _between_matches(account)
         case events.Score():
             is_on_board = event.box is not None or bool(state.score and state.score.is_on_board)
-            line = ScoreLine(event.home, event.away, event.home_score, event.away_score, is_on_board)
+            box = event.box or (state.score.box if state.score else None)
+            line = ScoreLine(event.home, event.away, event.home_score, event.away_score, is_on_board, box)
             return _with(account, score=line)
         case events.Clock():
             return _with(account, clock=ClockFace(event.t, event.clock_s, event.direction))

@@ -70,8 +70,10 @@ class Screen:
                 self.driver: str = pygame.display.get_driver()
                 if self.driver in ("offscreen", "dummy") and "SDL_VIDEODRIVER" not in os.environ:
                     raise pygame.error("none was found")
+                # With no window manager, a window keeps the size that it was made with.
+                size = pygame.display.get_desktop_sizes()[0] if is_fullscreen else _WINDOW_SIZE
                 self._window = pygame.Window(
-                    "Touchline", _WINDOW_SIZE, fullscreen_desktop=is_fullscreen, resizable=True
+                    "Touchline", size, fullscreen_desktop=is_fullscreen, resizable=True
                 )
                 self._renderer = _call("CreateRenderer", _call("GetWindowFromID", self._window.id), -1, 0)
         except pygame.error as error:

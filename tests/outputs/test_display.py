@@ -34,12 +34,13 @@ def test_a_run_goes_on_with_no_screen_and_shows_names_once_there_is_one(tmp_path
 
         box.wait_for("player")
         until(lambda: stats().get("display_ok") is False and "no screen" in box.log)
-        with virtual_screen(1280, 720, name):
-            image = until(lambda: [one] if has_card(one := grab(name, tmp_path)) else None)[0]
-            until(lambda: stats()["display_ok"] and panels(grab(name, tmp_path))[:300].sum() > 1000)
+        with virtual_screen(1024, 768, name):
+            image = until(lambda: [one] if has_card((one := grab(name, tmp_path))[96:672]) else None)[0]
+            until(lambda: stats()["display_ok"] and panels(grab(name, tmp_path))[96:340].sum() > 1000)
             assert box.end(signal.SIGTERM) == 0
-    blue, green, red = image[500, 1100]
+    blue, green, red = image[500, 900]
     assert green > max(blue, red)
+    assert (image[:94].max(), image[674:].max(), image[100:670, [2, -2]].mean() > 40) == (0, 0, True)
     assert box.log.count("no screen can be opened") == 1
 
 

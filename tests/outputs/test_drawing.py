@@ -138,6 +138,12 @@ def test_our_scoreboard_is_drawn_where_the_picture_has_none(mode, box, is_drawn)
     assert painted([score], 0, scoreboard=mode)[0][:60].any() == is_drawn
 
 
+def test_a_tag_never_covers_the_pictures_own_scoreboard():
+    score = ev.Score(t=0, home="RED", away="BLU", home_score=1, away_score=0, box=(0.4, 0.12, 0.2, 0.06))
+    image = painted([score, *walk("a", lambda t: CLOSE)], 1, names="tags")[-1]
+    assert (image[:43].any(), image[43:65, 330:384].any()) == (True, False)
+
+
 def test_the_scoreboard_starts_with_the_clock_which_runs_without_moving_it():
     started = ev.Match(t=0.1, state="started", teams=("Reds", "Blues"))
     images = painted([started, ev.Clock(t=0, clock_s=70, direction="up")], 1.2)

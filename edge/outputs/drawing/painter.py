@@ -38,6 +38,8 @@ class Painter:
         settings, (height, width) = self._settings, planes[0].shape
         unit_px = min(height, width) / 100 * settings.size
         taken = self._paint_scoreboard(planes, state, unit_px, t)
+        if state.score and state.score.box:
+            taken.append(Rect(*np.multiply(state.score.box, (width, height) * 2).round().tolist()))
         if settings.names in ("both", "cards"):
             self._slide_card(state, min(max(t - self._t, 0) / _SLIDE_S, 1))
             taken += self._paint_card(planes, unit_px)
