@@ -14,11 +14,24 @@ Reactions = tuple[tuple[str, int], ...]
 NAME_HOLD_S = 3.0
 # The card stays this long: enough to bridge a break in a track.
 CARD_HOLD_S = 1.0
-# The main subject is at least this tall, and at most this far from the middle, as fractions of the picture.
-# It keeps its card within the looser pair, so that the card does not flicker.
-_TO_BECOME_SUBJECT, _TO_STAY_SUBJECT = (0.55, 0.2), (0.45, 0.3)
-_AREA_TO_TAKE_OVER = 1.4
+_MOST_SUBJECTS = 2
 _BODY_IN_NUMBERS = 7
+
+
+class _SubjectRule(Struct, frozen=True):
+    least_height: float
+    most_offset: float
+    """From the middle. Both are fractions of the picture."""
+    least_share: float
+    """Of the area of the largest who is as tall and as central."""
+
+    def admits(self, body: Box) -> bool:
+        x, _, width, height = body
+        return height >= self.least_height and abs(x + width / 2 - 0.5) <= self.most_offset
+
+
+# The second is looser, so that a card does not flicker.
+_TO_BECOME_SUBJECT, _TO_STAY_SUBJECT = _SubjectRule(0.55, 0.23, 0.7), _SubjectRule(0.45, 0.3, 0.55)
 
 
 class Card(Struct, frozen=True):
@@ -72,22 +85,18 @@ def each_person_once(cards: Iterable[Card]) -> tuple[Card, ...]:
     return tuple(people.values())
 
 
-def main_subject(appearances: Sequence[Appearance], subject_id: str | None) -> str | None:
-    """The id of the large, central person, named or not. `subject_id` is that of the one so far."""
-
-    def weight(one: Appearance) -> float:
-        is_subject = one.card.id == subject_id
-        least_height, most_offset = _TO_STAY_SUBJECT if is_subject else _TO_BECOME_SUBJECT
-        x, _, width, height = one.body
-        if height < least_height or abs(x + width / 2 - 0.5) > most_offset:
-            return 0
-        return width * height * (_AREA_TO_TAKE_OVER if is_subject else 1)
-
-    best = max((one for one in appearances if one.card.left_t is None), key=weight, default=None)
-    if best and weight(best):
-        return best.card.id
-    has_just_gone = any(one.card.id == subject_id and one.card.left_t is not None for one in appearances)
-    return subject_id if has_just_gone else None
+def main_subjects(appearances: Sequence[Appearance], so_far: tuple[str, ...]) -> tuple[str, ...]:
+    """The id of the large, central person, named or not; of both in a two-shot; of nobody in a group."""
+    present = [one for one in appearances if one.card.left_t is None]
+    rules = {
+        one.card.id: _TO_STAY_SUBJECT if one.card.id in so_far else _TO_BECOME_SUBJECT for one in present
+    }
+    areas = {one.card.id: one.body[2] * one.body[3] for one in present if rules[one.card.id].admits(one.body)}
+    largest = max(areas.values(), default=0)
+    subjects = tuple(id for id, area in areas.items() if area >= rules[id].least_share * largest)
+    if not subjects:
+        return tuple(one.card.id for one in appearances if one.card.id in so_far and one not in present)
+    return subjects if len(subjects) <= _MOST_SUBJECTS else ()
 
 
 def added(*tallies: Reactions) -> Reactions:

@@ -15,7 +15,7 @@ from edge.on_screen import (
     added,
     corrected,
     each_person_once,
-    main_subject,
+    main_subjects,
 )
 
 Edit = events.Retract | events.Correction
@@ -59,7 +59,7 @@ class State(Struct, frozen=True):
     names: tuple[Card, ...] = ()
     """The named people who are in this shot or have just left it, each once, in a steady order."""
     cards: tuple[Card, ...] = ()
-    """The lower third: the main subject of a close shot, or nobody."""
+    """The lower third: the main subject of a close shot, both of a two-shot, or nobody."""
     reactions: dict[str, Reactions] = {}
     """Those of `names`, by name. Namesakes are summed here, and apart on their own cards."""
     withdrawn: tuple[str, ...] = ()
@@ -77,7 +77,7 @@ class Account(Struct, frozen=True):
     state: State = State()
     appearances: tuple[Appearance, ...] = ()
     """Of this shot, hidden ones too."""
-    subject_id: str | None = None
+    subject_ids: tuple[str, ...] = ()
     reactions: dict[tuple[str | None, str], Reactions] = {}
     edits: tuple[Edit, ...] = ()
     highlight_id: str | None = None
@@ -217,7 +217,7 @@ def _shown(account: Account) -> Account:
     visible = [one for one in kept if one.card.id not in withdrawn]
     cards = [corrected(one.card, corrections) for one in visible]
     cards = [replace(card, reactions=account.reactions.get(card.person, ())) for card in cards]
-    names, subject_id = each_person_once(cards), main_subject(visible, account.subject_id)
+    names, subject_ids = each_person_once(cards), main_subjects(visible, account.subject_ids)
     by_name: dict[str, Reactions] = {}
     for card in names:
         if card.name and card.reactions:
@@ -230,10 +230,10 @@ def _shown(account: Account) -> Account:
         players=tuple(card for card in cards if card.left_t is None),
         names=names,
         cards=tuple(
-            card for card in names if card.id == subject_id and _is_held(card, account.t, CARD_HOLD_S)
+            card for card in names if card.id in subject_ids and _is_held(card, account.t, CARD_HOLD_S)
         ),
         reactions=by_name,
         withdrawn=tuple(withdrawn[-_MOST_WITHDRAWN:]),
     )
     reactions = {card.person: card.reactions for card in names if card.reactions}
-    return replace(account, state=state, appearances=kept, subject_id=subject_id, reactions=reactions)
+    return replace(account, state=state, appearances=kept, subject_ids=subject_ids, reactions=reactions)

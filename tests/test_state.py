@@ -41,9 +41,10 @@ def test_only_a_large_central_player_gets_the_card(body, cards):
     assert (ids(state.players), ids(state.names), ids(state.cards)) == (["a"], ["a"], cards)
 
 
-def test_the_card_changes_hands_only_for_a_clearly_larger_player():
+def test_a_two_shot_has_two_cards_until_one_is_clearly_larger_and_a_group_has_none():
     two = after(player("a"), player("b", "9", body=(0.35, 0.1, 0.33, 0.9)))
-    assert ids(two.state.cards) == ["a"]
+    assert ids(two.state.cards) == ["a", "b"]
+    assert fold(two, player("c", "11")).state.cards == ()
     assert ids(fold(two, moved("b", (0.2, 0, 0.6, 1))).state.cards) == ["b"]
 
 

@@ -117,6 +117,13 @@ def test_a_setting_chooses_tags_or_the_card(names, parts):
     assert (image[:180].any(), image[180:].any()) == parts
 
 
+def test_the_cards_of_a_two_shot_stack_and_one_slides_out_as_its_player_walks_off():
+    leaving = walk("b", lambda t: CLOSE if t < 1 else (0, 0.2, 0.2, 0.8), number="9")
+    images = painted([player("a", CLOSE), *leaving], 1.6, names="cards")
+    assert [extent(images[index])[1] for index in (20, 27, 40)] == [272, 272, 308]
+    assert extent(images[27])[0] < extent(images[20])[0]
+
+
 def test_settings_size_the_card_and_choose_its_side():
     usual, large = (
         extent(painted([player("a", CLOSE)], 1, names="cards", **changes)[-1])

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from functools import lru_cache, partial
+from itertools import count
+from typing import NamedTuple
 
 import numpy as np
 
@@ -22,16 +24,23 @@ _MARGIN = 0.055
 _SLIDE_S = 0.25
 
 
+class _Place(NamedTuple):
+    card: Card
+    row: int
+    slid: float
+    """From 0, off the picture, to 1."""
+
+
 class Painter:
     """One for each run of pictures, since it remembers where things were."""
 
     def __init__(self, settings: DisplaySettings) -> None:
         self._settings, lettering = settings, Lettering(settings.font)
         self._tags = TagPainter(lettering, settings.most_tags)
-        self._card_sprite = lru_cache(2)(partial(designs.name_card, lettering))
+        self._card_sprite = lru_cache(4)(partial(designs.name_card, lettering))
         self._board_sprite = lru_cache(2)(partial(designs.scoreboard, lettering))
-        self._card: Card | None = None
-        self._slid = self._t = 0.0
+        self._cards: dict[tuple[str | None, str], _Place] = {}
+        self._t = 0.0
 
     def paint(self, planes: Sequence[np.ndarray], state: State, paths: Paths, t: float) -> None:
         """Onto the Y, U and V of a yuv420p picture that is the caller's own. `t` is that picture's time."""
@@ -41,8 +50,8 @@ class Painter:
         if state.score and state.score.box:
             taken.append(Rect(*np.multiply(state.score.box, (width, height) * 2).round().tolist()))
         if settings.names in ("both", "cards"):
-            self._slide_card(state, min(max(t - self._t, 0) / _SLIDE_S, 1))
-            taken += self._paint_card(planes, unit_px)
+            self._slide_cards(state, min(max(t - self._t, 0) / _SLIDE_S, 1))
+            taken += [self._paint_card(planes, place, unit_px) for place in self._cards.values()]
         if settings.names in ("both", "tags"):
             self._tags.follow(state.players, paths, t)
             self._tags.paint(planes, self._tags.place((width, height), unit_px, taken))
@@ -61,28 +70,32 @@ class Painter:
         sprite.blend(planes, left, margin)
         return [Rect(left, margin, sprite.width, sprite.height)]
 
-    def _slide_card(self, state: State, step: float) -> None:
+    def _slide_cards(self, state: State, step: float) -> None:
         """A card slides out only while its name is still good. A cut or a hide takes it at once."""
-        wanted = next(iter(state.cards), None)
-        shown = next((card for card in state.names if self._card and card.person == self._card.person), None)
-        if wanted:
-            self._slid = min(1, (self._slid if wanted == shown else 0) + step)
-            self._card = wanted
-        else:
-            self._slid = max(0, self._slid - step) if shown else 0
-            self._card = shown if self._slid else None
+        before, self._cards = self._cards, {}
+        for card in state.cards:
+            if place := before.get(card.person):
+                self._cards[card.person] = _Place(card, place.row, min(1, place.slid + step))
+        for card in state.cards:
+            if card.person not in self._cards:
+                self._cards[card.person] = _Place(card, next(filter(self._is_free, count())), step)
+        for card in state.names:
+            place = before.get(card.person)
+            if place and place.slid > step and self._is_free(place.row):
+                self._cards[card.person] = _Place(card, place.row, place.slid - step)
 
-    def _paint_card(self, planes: Sequence[np.ndarray], unit_px: float) -> list[Rect]:
-        if not self._card:
-            return []
+    def _is_free(self, row: int) -> bool:
+        return all(place.row != row for place in self._cards.values())
+
+    def _paint_card(self, planes: Sequence[np.ndarray], place: _Place, unit_px: float) -> Rect:
         (height, width), margin = planes[0].shape, _margin_px(planes)
         height_px = max(_LEAST_CARD_PX, round(_CARD_UNITS * unit_px))
-        sprite = self._card_sprite(self._card, height_px, width - 2 * margin)
-        inset = round((margin + sprite.width) * (1 - (1 - self._slid) ** 3)) - sprite.width
+        sprite = self._card_sprite(place.card, height_px, width - 2 * margin)
+        inset = round((margin + sprite.width) * (1 - (1 - place.slid) ** 3)) - sprite.width
         left = inset if self._settings.side == "left" else width - inset - sprite.width
-        top = height - margin - sprite.height
+        top = height - margin - sprite.height - round(place.row * (sprite.height + unit_px))
         sprite.blend(planes, left, top)
-        return [Rect(left, top, sprite.width, sprite.height)]
+        return Rect(left, top, sprite.width, sprite.height)
 
 
 def _margin_px(planes: Sequence[np.ndarray]) -> int:
