@@ -22,7 +22,6 @@ from edge.match.rosters.library import Library
 from edge.match.rosters.roster import load_roster
 from edge.output import Output
 from edge.outputs.live_state import LiveState
-from edge.sources.files import read_for_viewing
 from edge.web.server import Site, open_web
 from edge.wiring import Wiring
 
@@ -73,9 +72,7 @@ class Run:
 
             yield Mqtt(settings, self._outbox, state, self.obey, self._input.hear)
         yield self._journal
-        site = Site(
-            settings, state, self._editor, lambda: self._poller.schedule, self._input.post, read_for_viewing
-        )
+        site = Site(settings, state, self._editor, lambda: self._poller.schedule, self._input.post)
         if web := open_web(site):
             self.web_url = web.url
             yield web

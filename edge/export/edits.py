@@ -1,74 +1,52 @@
-"""Formats that a video editor opens: CMX 3600 EDL and OpenTimelineIO. Each span becomes a clip."""
+"""What the later events of a record do to the earlier ones: hides, corrections, and their undoing."""
 
-import json
-import os
-from collections.abc import Iterator
-from fractions import Fraction
-from pathlib import Path
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
 
-from edge.export.spans import Span, Timeline
-from edge.export.tables import printable
+from msgspec import UNSET
 
-_RATES = [
-    *map(Fraction, (10, 12, 15, 20, 24, 25, 30, 48, 50, 60, 100, 120)),
-    *(Fraction(base * 1000, 1001) for base in (24, 30, 60)),
-]
+from edge.events import Correction, Event, Player, Retract, Transition
 
-
-def frame_rate(timeline: Timeline) -> Fraction:
-    """The recording's own if it is at hand; else the usual rate that the events' frames and times fit."""
-    if os.path.isfile(timeline.source):
-        from edge.sources.files import open_file
-
-        with open_file(timeline.source) as container:
-            if rate := next((stream.guessed_rate for stream in container.streams.video), None):
-                return Fraction(rate.numerator, rate.denominator)
-    t, frame = max(((e.t, e.frame) for e in timeline.events if hasattr(e, "frame")), default=(0, 0))
-    return min(_RATES, key=lambda rate: abs(rate - frame / t)) if t else Fraction(25)
+REVIEW_RUN = "edit-"
+"""How the `run` of an analyst's edit begins. Each edit is a run of its own, and is undone as one."""
+_CORRECTED = ("number", "team", "name", "colour", "label", "start_s", "end_s")
+# A camera that never cuts has one shot all match, and one wrong sighting must not hide the whole of it.
+_SHOT_REACH_S = 60
 
 
-def _clips(timeline: Timeline, rate: Fraction) -> Iterator[tuple[Span, int, int]]:
-    """Each span with its first frame and its length; an instant gets one second."""
-    for span in timeline.spans:
-        first = round(span.start * rate)
-        yield span, first, round(span.end * rate) - first or round(rate)
+@dataclass(frozen=True)
+class Edits:
+    hidden: set[str]
+    """The ids of the events that no longer stand, undone edits among them."""
+    corrected: dict[str, dict[str, Any]]
+    """For an event's id, the fields that replace its own."""
 
 
-def to_edl(timeline: Timeline) -> str:
-    rate, name = frame_rate(timeline), printable(Path(timeline.source).name)
-
-    def timecode(frames: int) -> str:
-        seconds, frame = divmod(frames, round(rate))
-        return f"{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}:{frame:02}"
-
-    lines, at = [f"TITLE: {name}", "FCM: NON-DROP FRAME", ""], 0
-    for number, (span, first, length) in enumerate(_clips(timeline, rate), 1):
-        times = " ".join(map(timecode, (first, first + length, at, at + length)))
-        lines += [f"{number:03}  AX       AA/V  C        {times}", f"* FROM CLIP NAME: {name}"]
-        lines += [f"* COMMENT: {printable(timeline.heading(span))}", ""]
-        at += length
-    return "\n".join(lines)
+def edits_in(events: Sequence[Event]) -> Edits:
+    hidden: set[str] = set()
+    # Backwards, so that whether a retraction stands is known before it is applied.
+    for event in reversed(events):
+        if isinstance(event, Retract) and event.target and event.id not in hidden:
+            hidden.add(event.target)
+    corrected: dict[str, dict[str, Any]] = {}
+    for event in events:
+        if isinstance(event, Correction) and event.id not in hidden:
+            given = {name: value for name in _CORRECTED if (value := getattr(event, name)) is not UNSET}
+            corrected.setdefault(event.target, {}).update(given)
+    return Edits(hidden | set(_same_shot_sightings(events, hidden)), corrected)
 
 
-def to_otio(timeline: Timeline) -> str:
-    rate = frame_rate(timeline)
-    url = timeline.source if "://" in timeline.source else Path(timeline.source).absolute().as_uri()
-
-    def node(schema: str, **fields: object) -> dict[str, object]:
-        return {"OTIO_SCHEMA": f"{schema}.1", **fields}
-
-    def time(frames: int) -> dict[str, object]:
-        return node("RationalTime", rate=float(rate), value=frames)
-
-    clips = [
-        node(
-            "Clip",
-            name=timeline.heading(span),
-            source_range=node("TimeRange", start_time=time(first), duration=time(length)),
-            media_reference=node("ExternalReference", target_url=url),
-        )
-        for span, first, length in _clips(timeline, rate)
-    ]
-    tracks = [node("Track", name=kind, kind=kind, children=clips) for kind in ("Video", "Audio")]
-    document = node("Timeline", name=Path(timeline.source).stem, tracks=node("Stack", children=tracks))
-    return json.dumps(document, indent=1, ensure_ascii=False) + "\n"
+def _same_shot_sightings(events: Sequence[Event], hidden: set[str]) -> Iterator[str]:
+    cuts = sorted(event.t for event in events if isinstance(event, Transition))
+    sightings: dict[tuple[object, ...], list[Player]] = defaultdict(list)
+    for event in events if hidden else ():
+        if isinstance(event, Player):
+            sightings[event.run, bisect_right(cuts, event.t), event.team, event.number].append(event)
+    for same in sightings.values():
+        hides = sorted(player.t for player in same if player.id in hidden)
+        for player in same:
+            if bisect_left(hides, player.t - _SHOT_REACH_S) < bisect_right(hides, player.t + _SHOT_REACH_S):
+                yield player.id

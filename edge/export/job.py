@@ -1,91 +1,86 @@
-"""One export, from a file of events to text or a reel."""
+"""One export, from a match's timeline to text, a reel or a folder of clips."""
 
-import math
-import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from edge.errors import InputError
-from edge.events import Event, Highlight, event_types
-from edge.export.edits import to_edl, to_otio
-from edge.export.report import to_html
-from edge.export.spans import Timeline, read_events, select, to_spans
+from edge.config import Settings
+from edge.export.cut_lists import to_edl, to_otio
+from edge.export.records import Record
+from edge.export.selection import Selection
+from edge.export.spans import Span
 from edge.export.tables import to_csv, to_sportscode, to_vtt
+from edge.export.timeline import Timeline
+from edge.files import write_whole
 
-_TEXT_FORMATS: dict[str, Callable[[Timeline], str]] = {
-    "csv": to_csv,
-    "vtt": to_vtt,
-    "sportscode": to_sportscode,
-    "edl": to_edl,
-    "otio": to_otio,
-}
+_TEXT_FORMATS = {"vtt": to_vtt, "sportscode": to_sportscode, "edl": to_edl, "otio": to_otio}
 _USUAL_TYPES = {
-    "csv": event_types(None) - {"excitement"},
-    "vtt": {"player", "highlight"},
-    "sportscode": {"player", "highlight", "sound", "view"},
-    "html": {"player", "highlight", "sound", "match"},
+    "vtt": {"player", "highlight", "goal"},
+    "sportscode": {"player", "highlight", "goal", "replay", "sound", "view"},
+    "html": {"player", "highlight", "goal", "replay", "sound", "match"},
 }
 
 
-@dataclass
+@dataclass(frozen=True)
 class Export:
-    path: Path
+    timelines: Sequence[Timeline]
+    """Only CSV takes more than one."""
     format: str
-    out: Path | None = None
-    types: frozenset[str] = frozenset()
-    player: str = ""
-    start_s: float = 0
-    end_s: float = math.inf
-    kickoffs_s: Sequence[float] = ()
-    half_s: float = 45 * 60
-    source: str = ""
-    """Which recording, where the events are of several."""
-    video: str = ""
-    """Where that recording is now."""
+    selection: Selection
+    settings: Settings
+    length_s: float = 180
+    """The most that a reel may last."""
+    tags: bool = False
+    progress: Callable[[float], object] = lambda share: None
+    """Called as video is written; it may raise to stop the export."""
 
-    def _events(self) -> list[Event]:
-        events = read_events(self.path)
-        sources = list(dict.fromkeys(event.source for event in events))
-        events = [event for event in events if self.source in ("", event.source, Path(event.source).name)]
-        if not events:
-            raise InputError(f"{self.path} holds no events" + f" of {self.source}" * bool(self.source))
-        if self.format != "csv" and len({event.source for event in events}) > 1:
-            raise InputError(
-                f"{self.path} covers several recordings. Choose a --source: {', '.join(sources[:5])}"
-            )
-        if self.video and not os.path.isfile(self.video):
-            raise InputError(f"{self.video} does not exist. Check the path")
-        for event in events:
-            event.source = self.video or event.source
-        if self.out and self.out.resolve() in (self.path.resolve(), Path(events[0].source).resolve()):
-            raise InputError(f"--out would overwrite the input {self.out}. Give another name")
-        return events
+    def _spans(self, timeline: Timeline) -> list[Span]:
+        present = {span.type for span in timeline.spans}
+        if self.format == "csv":
+            usual = present - {"excitement"}
+        elif self.format in _USUAL_TYPES:
+            usual = _USUAL_TYPES[self.format]
+        elif self.selection.people:
+            usual = {"player", "highlight", "goal"}
+        elif "highlight" in present:
+            usual = {"highlight"}
+        else:
+            # With no highlight and no goal, the shots are what an editor has to cut.
+            usual = {"view"} if self.format in _TEXT_FORMATS and "goal" not in present else {"goal"}
+        return self.selection.spans(timeline, usual)
 
-    def _timeline(self) -> Timeline:
-        events = self._events()
-        spans = to_spans(events)
-        # An edit list holds the highlights; with none, the shots are what there is to cut.
-        edited = {"highlight"} if any(span.type == "highlight" for span in spans) else {"view"}
-        types = self.types or _USUAL_TYPES.get(self.format, {"player"} if self.player else edited)
-        spans = select(
-            spans, {"highlight"} if self.format == "reel" else types, self.player, self.start_s, self.end_s
-        )
-        return Timeline(events[0].source, spans, events, sorted(self.kickoffs_s), self.half_s)
-
-    def text(self) -> str:
+    def text(self, folder: Path = Path()) -> str:
+        """`folder` is where it will lie."""
+        if self.format == "csv":
+            return to_csv((timeline, self._spans(timeline)) for timeline in self.timelines)
+        (timeline,) = self.timelines
         if self.format == "html":
-            return to_html(self._timeline(), self.out.parent if self.out else Path())
-        return _TEXT_FORMATS[self.format](self._timeline())
+            from edge.export.report import to_html
 
-    def write_reel(self, length_s: float) -> Path:
-        from edge.export.reel import choose_pieces, write_reel
-        from edge.sources.files import read_for_viewing
+            filtered_by = self.selection.describe(timeline)
+            return to_html(timeline, self._spans(timeline), filtered_by, folder, self.settings.source)
+        return _TEXT_FORMATS[self.format](timeline, self._spans(timeline))
 
-        timeline, out = self._timeline(), self.out or Path("reel.mp4")
-        if not self.out and out.exists():
-            raise InputError("reel.mp4 exists. Name the new reel with --out")
-        chosen = {span.start for span in timeline.spans}
-        events = [event for event in timeline.events if not isinstance(event, Highlight) or event.t in chosen]
-        write_reel(choose_pieces(events, length_s), out, read_for_viewing)
-        return out
+    def data(self, folder: Path) -> bytes:
+        text = self.text(folder)
+        # Without the mark, Excel reads accented names in the local code page.
+        return text.encode("utf-8-sig" if self.format == "csv" and not text.isascii() else "utf-8")
+
+    def write(self, out: Path) -> list[Path]:
+        """Returns the files that it made. For clips, `out` is a folder."""
+        if self.format not in ("reel", "clips"):
+            write_whole(out, self.data(out.parent))
+            return [out]
+        from edge.export.reel import Cutter
+
+        (timeline,) = self.timelines
+        cutter = Cutter(timeline, self.settings, self.tags, self.progress)
+        if self.format == "clips":
+            return cutter.write_clips(self._spans(timeline), out)
+        cutter.write_reel(self._spans(timeline), out, self.length_s, self.selection.subject(timeline))
+        return [out]
+
+
+def make_reel(record: Record, path: Path, settings: Settings) -> None:
+    """The three-minute reel of a whole match."""
+    Export([Timeline(record)], "reel", Selection(), settings).write(path)

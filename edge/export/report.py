@@ -1,97 +1,98 @@
-"""A match report in one HTML file."""
+"""A match report in one HTML file: the result, the goals, the highlights and the players."""
 
 import os
 from base64 import b64encode
 from collections import defaultdict
 from collections.abc import Sequence
-from html import escape
+from dataclasses import dataclass
 from pathlib import Path
-from string import Template
 from urllib.parse import quote
 
-from edge.events import Excitement, Match
-from edge.export.spans import Span, Timeline
+import jinja2
 
-_MOST_THUMBNAILS = 40
-_THUMBNAIL_SIZE = (480, 270)
-_CURVE_POINTS = 600
+from edge.config import SourceSettings
+from edge.events import Person
+from edge.export.chart import axis, excitement_peaks
+from edge.export.moments import moments, rank
+from edge.export.spans import Span
+from edge.export.timeline import Timeline, moment_t, squad_order
 
-
-def _clock(timeline: Timeline, t: float) -> str:
-    return timeline.match_time(t)[1] or f"{int(t) // 3600}:{int(t) // 60 % 60:02}:{int(t) % 60:02}"
-
-
-def _thumbnails(video: str, spans: Sequence[Span]) -> dict[float, str]:
-    from edge.outputs.recorder import as_jpeg
-    from edge.sources.files import keyframes_near
-
-    best = sorted(spans, key=lambda span: -(span.score or 0))[:_MOST_THUMBNAILS]
-    pictures = keyframes_near(video, [(span.start + 2 * span.end) / 3 for span in best])
-    return {
-        span.start: b64encode(as_jpeg(picture, _THUMBNAIL_SIZE)).decode()
-        for span, picture in zip(best, pictures, strict=False)
-    }
+_MOST_PICTURES = 60
+_PICTURE_SIZE = (480, 270)
+_CURVE_POINTS = 300
+_AFTER_GOAL_S = 1.0
 
 
-def _curve(timeline: Timeline, highlights: Sequence[Span]) -> str:
-    seconds = [event for event in timeline.events if isinstance(event, Excitement)]
-    if not seconds:
+@dataclass(frozen=True)
+class _PlayerRow:
+    person: Person
+    colour: str | None
+    goals: int
+    seen_s: float
+    moments: list[Span]
+
+
+def _picture(timeline: Timeline, span: Span, settings: SourceSettings) -> str:
+    """A goal as it goes in; anything else towards its end, where its climax is."""
+    t = (span.start + 2 * span.end) / 3 if span.goal_t is None else span.goal_t + _AFTER_GOAL_S
+    if not (stretches := timeline.footage.between(max(span.start, min(t, span.end - 1)), span.end)):
         return ""
-    start, end = min(second.t for second in seconds), max(second.t for second in seconds) + 1
-    peaks = [0.0] * min(_CURVE_POINTS, int(end - start))
-    width = (end - start) / len(peaks)
-    for second in seconds:
-        index = int((second.t - start) / width)
-        peaks[index] = max(peaks[index], second.score)
-    points = " ".join(f"{start + (i + 0.5) * width:.1f},{1 - peak:.2f}" for i, peak in enumerate(peaks))
-    bands = "".join(
-        f'<rect data-t="{span.start}" x="{span.start}" width="{span.end - span.start:.1f}" height="1"/>'
-        for span in highlights
-    )
-    return (
-        f'<h2>Excitement</h2><svg viewBox="{start} 0 {end - start} 1" preserveAspectRatio="none">'
-        f'<polygon points="{start},1 {points} {end},1"/>{bands}</svg>'
-    )
+    from edge.export.playback import first_picture
+    from edge.outputs.recorder import as_jpeg
+
+    picture = first_picture(stretches, settings)
+    return b64encode(as_jpeg(picture, _PICTURE_SIZE)).decode() if picture else ""
 
 
-def _players(timeline: Timeline) -> str:
-    appearances = defaultdict(list)
-    for span in timeline.spans:
-        if span.type == "player":
-            appearances[span.team, int(span.number) if span.number.isdecimal() else 0, span.title].append(
-                span
-            )
-    return "".join(
-        f"<tr><th>{escape(title)}<td>{sum(span.end - span.start for span in spans):.0f} s<td>"
-        + " ".join(f'<button data-t="{span.start}">{_clock(timeline, span.start)}</button>' for span in spans)
-        for (*_, title), spans in sorted(appearances.items())
-    )
+def _players(spans: Sequence[Span], watched: Sequence[Span]) -> dict[str, list[_PlayerRow]]:
+    appearances: dict[Person, list[Span]] = defaultdict(list)
+    own_moments: dict[Person, list[Span]] = defaultdict(list)
+    for found, among in ((appearances, spans), (own_moments, watched)):
+        for span in among:
+            if span.type == "player":
+                found[span.people[0]].append(span)
+    scorers = [scorer for span in spans if span.type == "goal" for scorer in span.scorers]
+    teams: dict[str, list[_PlayerRow]] = defaultdict(list)
+    for person in sorted({*own_moments, *scorers}, key=squad_order):
+        seen = appearances[person]
+        seen_s = sum(span.length_s - span.replayed_s for span in seen)
+        colour = next((span.colour for span in seen if span.colour), None)
+        row = _PlayerRow(person, colour, scorers.count(person), seen_s, own_moments[person])
+        teams[person.team or "Team not known"].append(row)
+    return teams
 
 
-def to_html(timeline: Timeline, folder: Path = Path()) -> str:
+def to_html(
+    timeline: Timeline, spans: Sequence[Span], filtered_by: str, folder: Path, settings: SourceSettings
+) -> str:
     """`folder` is where the report will lie; it links to the video from there."""
-    highlights = [span for span in timeline.spans if span.type == "highlight"]
-    has_video = os.path.isfile(timeline.source)
-    thumbnails = _thumbnails(timeline.source, highlights) if has_video and highlights else {}
-    tiles = "".join(
-        f'<button data-t="{span.start}">'
-        + f'<img alt="" src="data:image/jpeg;base64,{thumbnails.get(span.start)}">'
-        * (span.start in thumbnails)
-        + f"<b>{_clock(timeline, span.start)}</b> {escape(', '.join(span.players))}</button>"
-        for span in highlights
+    watched = moments(timeline, spans)
+    highlights = [span for span in watched if span.type == "highlight"]
+    best = sorted(highlights, key=rank, reverse=True)[:_MOST_PICTURES]
+    start_t, end_t = timeline.extent
+    files = [
+        {"link": quote(os.path.relpath(one.path, folder)), "name": Path(one.path).name}
+        | {"at": one.file_t, "start": one.start_t, "end": one.end_t}
+        for one in timeline.footage.playable
+    ]
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("edge.export", "."),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
     )
-    rows = "".join(
-        f'<tr data-t="{span.start}"><td>{_clock(timeline, span.start)}<td>{escape(span.title)}'
-        f"<td>{span.end - span.start:.1f} s"
-        for span in timeline.spans
-    )
-    teams = next((event.teams for event in timeline.events if isinstance(event, Match)), ())
-    link = quote(os.path.relpath(timeline.source, folder)) if has_video else ""
-    return Template(Path(__file__).with_suffix(".html").read_text(encoding="utf-8")).substitute(
-        title=escape(" v ".join(teams) or Path(timeline.source).name),
-        video=f'<video controls preload="metadata" src="{link}"></video>' * has_video,
-        curve=_curve(timeline, highlights),
-        highlights=tiles or "None",
-        players=_players(timeline) or "<tr><td>None",
-        rows=rows,
+    return environment.get_template("report.html").render(
+        match=timeline,
+        filtered_by=filtered_by,
+        files=files,
+        goals=[span for span in watched if span.type == "goal"],
+        highlights=highlights,
+        pictures={span.start: _picture(timeline, span, settings) for span in best},
+        teams=_players(spans, watched),
+        rows=sorted(spans, key=moment_t),
+        peaks=excitement_peaks(timeline, _CURVE_POINTS),
+        ticks=axis(timeline),
+        across=lambda t: round(100 * (t - start_t) / (end_t - start_t), 2),
+        plays=lambda span: bool(timeline.footage.between(span.start, max(span.end, span.start + 1))),
     )

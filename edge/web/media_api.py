@@ -7,7 +7,8 @@ import av
 from aiohttp import web
 
 from edge.errors import InputError
-from edge.export.reel import choose_pieces, write_reel
+from edge.export.job import make_reel
+from edge.export.records import Record
 from edge.journal import store
 from edge.journal.matches import read_match
 from edge.media import ShotFrame
@@ -16,7 +17,7 @@ from edge.web.live_api import reply
 from edge.web.server import Site
 
 _PREVIEW_SIZE = (960, 540)
-_REEL_S = 180
+_REEL_TYPES = ("highlight", "goal", "score", "retract", "correction")
 
 
 class MediaApi:
@@ -24,7 +25,7 @@ class MediaApi:
         self._site = site
         self._preview: tuple[ShotFrame, bytes] | None = None
         self._making_reel = asyncio.Lock()
-        self._reel_pieces: object = None
+        self._reel_made_from: object = None
 
     def routes(self) -> list[web.RouteDef]:
         return [
@@ -58,7 +59,8 @@ class MediaApi:
     async def _make_reel(self, path: Path) -> None:
         async with self._making_reel:
             journal = path.with_name(store.FILE_NAME)
-            _, events = await asyncio.to_thread(read_match, journal, key=self._site.board.record_keys[0])
-            if (pieces := choose_pieces(events, _REEL_S)) != self._reel_pieces:
-                await asyncio.to_thread(write_reel, pieces, path, self._site.read_video)
-                self._reel_pieces = pieces
+            match, events = await asyncio.to_thread(read_match, journal, key=self._site.board.record_keys[0])
+            made_from = match.id, [event.id for event in events if event.type in _REEL_TYPES]
+            if made_from != self._reel_made_from:
+                await asyncio.to_thread(make_reel, Record(journal, events, match), path, self._site.settings)
+                self._reel_made_from = made_from

@@ -11,7 +11,6 @@ from dataclasses import dataclass
 from edge.config import Settings, load_settings
 from edge.errors import InputError
 from edge.events import Event
-from edge.export.reel import Read
 from edge.match.guide.xmltv import Schedule
 from edge.match.rosters.editor import RosterEditor
 from edge.output import Output
@@ -32,7 +31,6 @@ class Site:
     desk: RosterEditor
     schedule: Callable[[], Schedule]
     post: Callable[[object], None]
-    read_video: Read
 
 
 class Web(Worker, Output):

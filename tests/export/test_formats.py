@@ -8,7 +8,6 @@ import webvtt
 from kloppy import sportscode
 
 from edge import events as ev
-from edge.journal.writer import Journal
 from tests.footage import refusal, touchline
 
 NAME = "=SUM(A1) <b>&Zoë"
@@ -82,29 +81,16 @@ def test_vtt_is_read_back(export):
 
 def test_sportscode_is_read_back(export):
     code = sportscode.load(io.BytesIO(export("--format", "sportscode").encode())).records[0]
-    assert (code.code, code.timestamp.total_seconds(), code.labels["Team"]) == (NAME, 70, "Reds")
+    assert (code.code, code.timestamp.total_seconds(), code.labels["Team"]) == (NAME, 66, "Reds")
 
 
 @pytest.mark.parametrize(
     ("form", "adapter", "options"), [("otio", "otio_json", {}), ("edl", "cmx_3600", {"rate": 30})]
 )
-def test_p1_edits_land_on_the_frame_three_hours_in(export, form, adapter, options):
+def test_edits_land_on_the_frame_three_hours_in(export, form, adapter, options):
     timeline = otio.adapters.read_from_string(export("--format", form), adapter, **options)
     span = next(iter(timeline.video_tracks()[0].find_clips())).source_range
     assert (span.start_time.value, span.duration.value) == (LATE_FRAME, 300)
-
-
-def test_a_journal_gives_its_latest_match(tmp_path):
-    journal = Journal(tmp_path, 10, is_outbox=False)
-    marks = [ev.Match(t=t, state=state, run="run") for t, state in ((60, "started"), (90, "ended"))]
-    for event in (*marks, *match(), ev.Audio(t=0, label="music", confidence=1, run="later")):
-        journal.send(event)
-    journal.release()
-    assert [row["type"] for row in rows(touchline("export", "--data", tmp_path).stdout)] == [
-        "match",
-        "player",
-        "match",
-    ]
 
 
 def test_what_is_not_events_is_refused_and_never_overwritten(export, tmp_path, roster):
