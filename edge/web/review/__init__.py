@@ -1,0 +1,1 @@
+"""The review page: watching, correcting and exporting a match afterwards."""
