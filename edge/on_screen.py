@@ -12,8 +12,8 @@ Reactions = tuple[tuple[str, int], ...]
 
 # After a player has gone, the name is still listed this long, so that a glimpse can be read and reacted to.
 NAME_HOLD_S = 3.0
-# The card stays this long: enough to bridge a break in a track.
-CARD_HOLD_S = 1.0
+# With no other subject, a card stays this long: enough to bridge a stumble or a break in a track.
+CARD_HOLD_S = 0.7
 _MOST_SUBJECTS = 2
 _BODY_IN_NUMBERS = 7
 
@@ -94,8 +94,6 @@ def main_subjects(appearances: Sequence[Appearance], so_far: tuple[str, ...]) ->
     areas = {one.card.id: one.body[2] * one.body[3] for one in present if rules[one.card.id].admits(one.body)}
     largest = max(areas.values(), default=0)
     subjects = tuple(id for id, area in areas.items() if area >= rules[id].least_share * largest)
-    if not subjects:
-        return tuple(one.card.id for one in appearances if one.card.id in so_far and one not in present)
     return subjects if len(subjects) <= _MOST_SUBJECTS else ()
 
 

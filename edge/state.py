@@ -78,6 +78,8 @@ class Account(Struct, frozen=True):
     appearances: tuple[Appearance, ...] = ()
     """Of this shot, hidden ones too."""
     subject_ids: tuple[str, ...] = ()
+    subjects_until_t: float | None = None
+    """Set while they are only held."""
     reactions: dict[tuple[str | None, str], Reactions] = {}
     edits: tuple[Edit, ...] = ()
     highlight_id: str | None = None
@@ -206,18 +208,26 @@ def _standing(edits: tuple[Edit, ...]) -> tuple[list[str], list[events.Correctio
     return withdrawn[::-1], corrections[::-1]
 
 
-def _is_held(card: Card, t: float, hold_s: float) -> bool:
-    return card.left_t is None or t < card.left_t + hold_s
+def _is_held(card: Card, t: float) -> bool:
+    return card.left_t is None or t < card.left_t + NAME_HOLD_S
+
+
+def _with_subjects(account: Account, visible: list[Appearance]) -> Account:
+    subject_ids = main_subjects(visible, account.subject_ids)
+    until_t = account.subjects_until_t or account.t + CARD_HOLD_S
+    if not subject_ids and account.subject_ids and account.t < until_t:
+        return replace(account, subjects_until_t=until_t)
+    return replace(account, subject_ids=subject_ids, subjects_until_t=None)
 
 
 def _shown(account: Account) -> Account:
     """Works out the parts of the state that follow from the memory."""
     withdrawn, corrections = _standing(account.edits)
-    kept = tuple(one for one in account.appearances if _is_held(one.card, account.t, NAME_HOLD_S))
+    kept = tuple(one for one in account.appearances if _is_held(one.card, account.t))
     visible = [one for one in kept if one.card.id not in withdrawn]
     cards = [corrected(one.card, corrections) for one in visible]
     cards = [replace(card, reactions=account.reactions.get(card.person, ())) for card in cards]
-    names, subject_ids = each_person_once(cards), main_subjects(visible, account.subject_ids)
+    names, account = each_person_once(cards), _with_subjects(account, visible)
     by_name: dict[str, Reactions] = {}
     for card in names:
         if card.name and card.reactions:
@@ -229,11 +239,9 @@ def _shown(account: Account) -> Account:
         replay=account.replay_id not in (None, *withdrawn),
         players=tuple(card for card in cards if card.left_t is None),
         names=names,
-        cards=tuple(
-            card for card in names if card.id in subject_ids and _is_held(card, account.t, CARD_HOLD_S)
-        ),
+        cards=tuple(card for card in names if card.id in account.subject_ids),
         reactions=by_name,
         withdrawn=tuple(withdrawn[-_MOST_WITHDRAWN:]),
     )
     reactions = {card.person: card.reactions for card in names if card.reactions}
-    return replace(account, state=state, appearances=kept, subject_ids=subject_ids, reactions=reactions)
+    return replace(account, state=state, appearances=kept, reactions=reactions)

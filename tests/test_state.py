@@ -44,7 +44,7 @@ def test_only_a_large_central_player_gets_the_card(body, cards):
 def test_a_two_shot_has_two_cards_until_one_is_clearly_larger_and_a_group_has_none():
     two = after(player("a"), player("b", "9", body=(0.35, 0.1, 0.33, 0.9)))
     assert ids(two.state.cards) == ["a", "b"]
-    assert fold(two, player("c", "11")).state.cards == ()
+    assert at_time(fold(two, player("c", "11")), 1).state.cards == ()
     assert ids(fold(two, moved("b", (0.2, 0, 0.6, 1))).state.cards) == ["b"]
 
 
@@ -56,12 +56,13 @@ def test_positions_leave_the_state_alone_until_the_subject_changes():
     account = after(player("a"))
     assert fold(account, moved("a", (0.4, 0.1, 0.3, 0.9))).state is account.state
     assert at_time(account, 9).state is account.state
-    assert fold(account, moved("a", EDGE)).state.cards == ()
+    aside = fold(account, moved("a", EDGE))
+    assert (aside.state is account.state, at_time(aside, 2).state.cards) == (True, ())
 
 
 def test_a_name_is_held_and_does_not_flicker_when_its_player_returns():
     gone = after(player("a"), ev.PlayerLeft(t=1, target="a"))
-    held = [at_time(gone, t).state for t in (1.9, 3.9, 4.1)]
+    held = [at_time(gone, t).state for t in (1.6, 3.9, 4.1)]
     assert [(len(state.cards), len(state.names)) for state in held] == [(1, 1), (0, 1), (0, 0)]
     back = fold(gone, player("b", t=1.5)).state
     assert (ids(back.cards), ids(back.names)) == (["b"], ["b"])

@@ -157,7 +157,7 @@ class LiveAnnotator(QueuedOutput):
         if not self._video:
             self._events.clear()
             self._video = _Video(self._target, TimedPainter(self._settings, account=self._live.account))
-        while self._events:
+        while self._events and isinstance(item, Frame):
             self._video.painter.add(self._events.popleft())
         if item.t >= self._room_due_t:
             self._room_due_t = item.t + 1
