@@ -9,12 +9,12 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from edge.cli import analyze, bench, demo, doctor, export, init, roster, run, service, train
+from edge.cli import analyze, bench, demo, doctor, export, init, matches, review, roster, run, service, train
 from edge.cli.common import set_up_logging
 from edge.cli.signals import stop_watching, unwind_on_signals
 from edge.errors import InputError
 
-_COMMANDS = (demo, run, analyze, export, roster, train, init, doctor, bench, service)
+_COMMANDS = (demo, run, analyze, export, matches, review, roster, train, init, doctor, bench, service)
 
 
 class _Parser(argparse.ArgumentParser):

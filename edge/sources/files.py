@@ -4,7 +4,7 @@ import math
 import os
 import re
 from collections.abc import Generator, Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from fractions import Fraction
 from functools import partial
 from pathlib import Path
@@ -14,12 +14,10 @@ from av.container import InputContainer
 
 from edge.errors import InputError
 from edge.events import Part
-from edge.media import SAMPLE_RATE, Coded, Frame, Picture, PlaybackSound, Samples, Tick
-from edge.media.coding import pixel_aspect
+from edge.media import SAMPLE_RATE, Coded, Frame, PlaybackSound, Samples, Tick
 from edge.sources.connection import CHUNK_BYTES, Connection, TransportConnection
-from edge.sources.container import SPLICED_FORMATS, Media, Reader, Wants
+from edge.sources.container import Media, Reader, Wants
 from edge.sources.read_ahead import read_ahead
-from edge.sources.tracks import Choice
 from edge.urls import shown
 
 _TICK_S = 0.5
@@ -199,27 +197,3 @@ def _pass_over(reader: Reader, run_up: list[Coded], count: int) -> None:
     for _ in range(count):
         reader.skip_picture()
     del run_up[:count]
-
-
-def read_for_viewing(
-    path: str, start_s: float, end_s: float, choice: Choice | None = None
-) -> Iterator[Media]:
-    """Every picture and all the sound between two times. It seeks, so frames are not numbered."""
-    wants = Wants(sound=False, every_picture=True, playback=True, choice=choice or Choice())
-    with connect(path) as connection:
-        reader, container = Reader(connection, path, wants), connection.container
-        if start_s > _RUN_UP_S and container.format.name not in SPLICED_FORMATS:
-            container.seek(round((start_s - 1) * av.time_base) + (container.start_time or 0))
-        yield from (item for item in read_between(reader, start_s, end_s) if start_s <= item.t < end_s)
-
-
-def keyframes_near(path: str, times_s: Sequence[float]) -> Iterator[Picture]:
-    """For thumbnails: the keyframe before each time, which costs one decode."""
-    with open_file(path) as container, suppress(av.FFmpegError):
-        for t in times_s if container.streams.video else ():
-            container.seek(round(t * av.time_base) + (container.start_time or 0))
-            if not (frame := next(container.decode(video=0), None)):
-                return
-            yield Picture.of_frame(
-                frame, round(frame.rotation / 90), pixel_aspect(container.streams.video[0])
-            )

@@ -5,7 +5,7 @@ import av
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.footage import need, touchline
+from tests.footage import need
 from tools.peers import Box, until
 
 NAME = "<img src=x onerror=alert(1)> Žoë"
@@ -85,12 +85,3 @@ def test_an_operator_runs_a_match_from_the_dashboard(tmp_path, long_look, roster
             assert reel.duration > 3 * av.time_base
         desk.get_by_role("button", name="End match").click()
         assert box.wait_for("match", state="ended")["teams"] == ["Reds"]
-
-
-def test_a_row_of_the_report_seeks_the_video(tmp_path, clip, roster, open_page):
-    (events := tmp_path / "events.jsonl").write_text(touchline("analyze", clip, "--roster", roster).stdout)
-    touchline("export", events, "--out", tmp_path / "report.html")
-    page = open_page((tmp_path / "report.html").as_uri())
-    expect(page.locator("#timeline tr").first).to_contain_text(NAME)
-    page.locator("#timeline tr").last.click()
-    assert page.locator("video").evaluate("video => video.currentTime") == pytest.approx(4, abs=0.5)

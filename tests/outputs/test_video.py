@@ -1,14 +1,12 @@
-import os
-
 import av
 import pytest
 
 from edge.config import ClipSettings
-from edge.events import Highlight, encode
+from edge.events import Highlight
 from edge.outputs.clips import cut_clips
 from edge.sources.container import Wants
 from edge.sources.files import read_recording
-from tests.footage import ffmpeg, found, printed, story, touchline
+from tests.footage import ffmpeg, found
 
 
 def contents(path):
@@ -45,14 +43,3 @@ def test_the_quota_deletes_only_our_own_oldest_clips(demo, tmp_path):
     clips = cut(demo[0], tmp_path, count=8, quota_mb=3)
     assert 0 < sum(clip.stat().st_size for clip in clips) <= 3 * 2**20
     assert (len(clips) < 8, theirs.exists()) == (True, True)
-
-
-def test_a_reel_starts_and_ends_on_cuts(demo, tmp_path):
-    result = touchline("analyze", demo[0], "--clips", tmp_path / "clips")
-    (highlight,) = [event for event in printed(result) if event["type"] == "highlight"]
-    assert os.path.isfile(highlight["clip"])
-    lines = [line for line in result.stdout.splitlines() if '"transition"' in line]
-    lines += [encode(Highlight(t=7.2, end=17, score=1, run=highlight["run"], source=str(demo[0]))).decode()]
-    (events := tmp_path / "events.jsonl").write_text("\n".join(lines))
-    assert touchline("export", events, "--out", tmp_path / "reel.mp4").returncode == 0
-    assert story(tmp_path / "reel.mp4") == ([3.0], ["10"])
