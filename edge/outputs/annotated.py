@@ -24,7 +24,7 @@ from edge.outputs.video_target import VideoTarget
 log = logging.getLogger(__name__)
 
 # Pictures wait this long for the cuts and positions that analysis finds in them, within this much memory.
-_HOLD_S, _HOLD_MB = 0.32, 26
+_HOLD_S, _HOLD_MB = 0.23, 20
 _YUV_BYTES_PER_PIXEL = 1.5
 _MOST_SOUNDS, _MOST_WAITING, _MOST_EVENTS = 200, 40, 10_000
 _RETRY_S = 2.0
@@ -55,6 +55,8 @@ class _Video:
                 self._write(self.held.popleft())
             if self._recorder:
                 self._recorder.finish()
+            else:
+                log.warning("there was no picture, so nothing was written to %s", self._target.name)
 
     def abort(self) -> None:
         with suppress(av.FFmpegError, OSError):

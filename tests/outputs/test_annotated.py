@@ -46,7 +46,7 @@ def test_a_late_cut_clears_its_own_frame_and_the_decoders_pictures_are_untouched
     source = grey()
     with closing(Annotator(str(tmp_path / "out.mp4"), display_settings())) as output:
         for index in range(40):
-            while waiting and waiting[0].t + 0.25 < index / 25:
+            while waiting and waiting[0].t + 0.15 < index / 25:
                 output.take(waiting.pop(0))
             output.take(Frame(index / 25, index, Picture.of_frame(source)))
     drawn = [bool(panels(image).any()) for image in images_of(tmp_path / "out.mp4")]

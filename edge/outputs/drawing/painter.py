@@ -1,5 +1,6 @@
 """Lays the scoreboard, the name card and the tags out on a picture."""
 
+import math
 from collections.abc import Sequence
 from functools import lru_cache, partial
 from itertools import count
@@ -40,7 +41,7 @@ class Painter:
         self._card_sprite = lru_cache(4)(partial(designs.name_card, lettering))
         self._board_sprite = lru_cache(2)(partial(designs.scoreboard, lettering))
         self._cards: dict[tuple[str | None, str], _Place] = {}
-        self._t = 0.0
+        self._t = -math.inf
 
     def paint(self, planes: Sequence[np.ndarray], state: State, paths: Paths, t: float) -> None:
         """Onto the Y, U and V of a yuv420p picture that is the caller's own. `t` is that picture's time."""
