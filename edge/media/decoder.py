@@ -30,6 +30,8 @@ _LARGE_PX = 1000 * 600
 # Each thread holds pictures of its own. Their number never depends on the machine, because a damaged
 # stream is patched up differently with more of them.
 _THREADS, _THREADS_IN_FULL = 2, 3
+# Past this, as at 4K, a second thread's pictures would take over 30 MB.
+_HUGE_PX = 2560 * 1600
 # A reference picture this many times the usual size, or a B-frame that is, suggests a cut nearby.
 _SURPRISE = 2.5
 
@@ -57,7 +59,8 @@ class VideoDecoder:
         self._longest_skip_s, self._shortest_skip_s = _SKIPS_S if is_large else _SMALL_SKIPS_S
         codec.thread_count = 1
         if is_broadcast_codec and is_large:
-            codec.thread_type, codec.thread_count = "FRAME", _THREADS_IN_FULL if in_full else _THREADS
+            threads = _THREADS if codec.width * codec.height <= _HUGE_PX else 1
+            codec.thread_type, codec.thread_count = "FRAME", _THREADS_IN_FULL if in_full else threads
             codec.options = {} if in_full else {"skip_loop_filter": "all", "flags2": "+fast"}
         self._board: BoardDecoder | None = None
         if hardware and self._open_board():

@@ -23,7 +23,7 @@ def _filtered(frame: av.VideoFrame, name: str, arguments: str | None = None) -> 
 
 def is_mirrored(frame: av.VideoFrame) -> bool:
     # av 17 cannot list a frame's side data while EXIF, or any other kind that is new to it, is among them.
-    with suppress(ValueError):
+    with suppress(ValueError, av.FFmpegError):
         # Side data ties its frame into a cycle that only the garbage collector frees, so the frame is tiny.
         tiny = _filtered(frame, "scale", "16:16:flags=neighbor")
         shown = _filtered(tiny, "sidedata", f"mode=delete:type={_EXIF}")

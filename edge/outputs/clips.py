@@ -2,7 +2,6 @@
 
 import logging
 import re
-import shutil
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
@@ -17,13 +16,13 @@ from edge.events import Highlight
 from edge.files import whole_or_not_at_all
 from edge.media import Coded, PlaybackSound
 from edge.outputs.clip_media import JpegPacker, Run, record, runs_between
+from edge.outputs.disk import RESERVE_MB, has_room
 from edge.outputs.recorder import Recorder
 
 log = logging.getLogger(__name__)
 
 # The longest highlight, its latest decision, and a keyframe before it.
 _KEPT_S = 120
-_SPARE_DISK_MB = 100
 _OWN_CLIP = re.compile(r"highlight-(?:\d{3,}m-[\w-]+-)?[0-9a-f]{12}-\d+\.mp4")
 Kept = Coded | PlaybackSound
 
@@ -86,8 +85,8 @@ class ClipMaker:
 
     def _make_room(self, folder: Path, size: int) -> None:
         """Only clips that Touchline wrote are ever deleted, and only for the quota."""
-        if shutil.disk_usage(folder).free < _SPARE_DISK_MB * 2**20:
-            raise InputError(f"the disk has under {_SPARE_DISK_MB} MB free")
+        if not has_room(folder):
+            raise InputError(f"the disk has under {RESERVE_MB} MB free")
         if size > self._settings.quota_mb * 2**20:
             raise InputError("it is larger than clips.quota_mb")
         own = sorted(

@@ -79,7 +79,9 @@ class Recorder:
     def __init__(self, container: OutputContainer, has_sound: bool) -> None:
         self._container = container
         self._video: av.VideoStream | None = None
-        self._audio = container.add_stream("aac", _RATE, layout="stereo") if has_sound else None
+        self._audio = (
+            container.add_stream("aac", _RATE, {"aac_coder": "fast"}, layout="stereo") if has_sound else None
+        )
         self._shaper, self._scaler = SoundShaper("fltp", _RATE), av.video.reformatter.VideoReformatter()
         self._samples, self._stamp = 0, -(2**62)
         self._is_copy = False
@@ -93,7 +95,7 @@ class Recorder:
         preset: str = "superfast",
     ) -> None:
         """Give `colours_of` for pictures that go through `fit`: HLG is washed out unless it is marked so."""
-        options = {"preset": preset, "crf": "22", "g": "50", **({"tune": "zerolatency"} if live else {})}
+        options = {"preset": preset, "crf": "23", "g": "50", **({"tune": "zerolatency"} if live else {})}
         video = self._video = self._container.add_stream("libx264", 30, options)
         assert isinstance(video, av.VideoStream)
         codec = video.codec_context
