@@ -151,6 +151,12 @@ def test_a_tag_never_covers_the_pictures_own_scoreboard():
     assert (image[:43].any(), image[43:65, 330:384].any()) == (True, False)
 
 
+def test_a_tag_steps_aside_for_a_scoreboard_that_it_cannot_rise_over():
+    score = ev.Score(t=0, home="RED", away="BLU", home_score=1, away_score=0, box=(0, 0, 0.45, 0.3))
+    left, _, right, _ = extent(painted([score, *walk("a", lambda t: CLOSE)], 1, names="tags")[-1])
+    assert 288 < left < 320 < right
+
+
 def test_the_scoreboard_starts_with_the_clock_which_runs_without_moving_it():
     started = ev.Match(t=0.1, state="started", teams=("Reds", "Blues"))
     images = painted([started, ev.Clock(t=0, clock_s=70, direction="up")], 1.2)

@@ -78,9 +78,9 @@ class TagPainter:
         largest = sorted(tags, key=lambda id: -tags[id].head.height * (_RESIZE if id in self._tags else 1))
         self._tags, self._t, self._step_s = {id: tags[id] for id in largest[: self._most]}, t, step_s
 
-    def place(self, size: tuple[int, int], unit_px: float, taken: Sequence[Rect]) -> list[PlacedTag]:
+    def place(self, size: tuple[int, int], unit_px: float, fixed: Sequence[Rect]) -> list[PlacedTag]:
         """From the lowest up, each over its head or as little higher as keeps it clear of the rest."""
-        placed, taken = [], list(taken)
+        placed, taken = [], list(fixed)
         for tag in sorted(self._tags.values(), key=lambda tag: tag.lift_px - tag.head.y * size[1]):
             wanted_px = max(_LEAST_PX, unit_px * float(np.interp(tag.head.height, _BODY_HEIGHTS, _TAG_UNITS)))
             if not wanted_px / _RESIZE < tag.height_px < wanted_px * _RESIZE:
@@ -91,6 +91,7 @@ class TagPainter:
             tall = label.height + round(_POINTER * label.height)
             left = max(0, min(x - label.width // 2, size[0] - label.width))
             home = Rect(left, max(y - tall, tag.height_px // 4), label.width, tall)
+            home = _beside(home, fixed, x, size[0])
             # It starts to make way before it has to, so that it seldom has to jump.
             roomy = _raised_clear(home, taken, gap_px=label.height)
             ease = 1 - math.exp(-self._step_s / _EASE_S)
@@ -118,6 +119,17 @@ class TagPainter:
             tip_left = max(left, min(one.head_px[0] - tip.width // 2, left + label.width - tip.width))
             tip.blend(planes, tip_left, top + label.height, one.opacity)
             label.blend(planes, left, top, one.opacity)
+
+
+def _beside(rect: Rect, fixed: Sequence[Rect], head_x: int, width: int) -> Rect:
+    """Moved sideways off a graphic that stays put, if it is then still over the head and in the picture."""
+    gap_px = rect.height
+    for other in fixed:
+        if rect.overlaps(other, gap_px):
+            for left in (other.left + other.width + gap_px, other.left - rect.width - gap_px):
+                if 0 <= left <= head_x <= left + rect.width <= width:
+                    return replace(rect, left=left)
+    return rect
 
 
 def _raised_clear(rect: Rect, taken: Sequence[Rect], gap_px: float) -> Rect:
