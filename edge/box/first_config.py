@@ -13,9 +13,10 @@ import yaml
 from edge.config import Settings
 from edge.errors import InputError
 from edge.files import write_whole
+from edge.match.rosters.roster import load_roster
 from edge.sources import v4l2
 from edge.sources.microphone import microphones
-from edge.web.access import base_url, is_loopback, load_tokens, parse_address
+from edge.web.access import base_url, is_loopback, links, load_tokens, parse_address
 
 _HEADER = "# Touchline's settings. docs/settings.md lists the rest, with their defaults.\n"
 
@@ -36,10 +37,29 @@ def _agrees(question: str, ask: bool) -> bool:
     return ask and input(f"{question} [y/N] ").strip().lower().startswith("y")
 
 
-def write_config(path: Path, *, ask: bool, lan: bool, force: bool, data: str | None) -> None:
+def _checked_sheet(typed: str) -> str:
+    path = Path(typed).expanduser().absolute()
+    for team in load_roster(path):
+        print(f"{team.name or path.name}: {len(team.players)} players")
+    return str(path)
+
+
+def _ask_for_sheet() -> str:
+    while typed := input("The file of your team sheet, if you have one: ").strip().strip("'\""):
+        try:
+            return _checked_sheet(typed)
+        except InputError as error:
+            print(error)
+    return ""
+
+
+def write_config(
+    path: Path, *, ask: bool, lan: bool, force: bool, data: str | None, roster: str | None
+) -> None:
     if path.exists() and not force:
         raise InputError(f"{path} exists. Edit it, or replace it with --force")
     ask = ask and sys.stdin.isatty()
+    sheet = _checked_sheet(roster) if roster else ""
     cameras = [camera.path for camera in v4l2.cameras()] + ["csi:0"] * bool(shutil.which("rpicam-vid"))
     source: dict[str, Any] = {"video": _choose("camera", cameras, ask)}
     if not source["video"]:
@@ -51,6 +71,10 @@ def write_config(path: Path, *, ask: bool, lan: bool, force: bool, data: str | N
             is_feed = _agrees("Is that an HDMI stick's own sound?", ask)
             source |= {"microphone": microphone, "microphone_is_feed": is_feed}
     config: dict[str, Any] = {"data": str(Path(data).absolute())} if data else {}
+    if sheet := sheet or (_ask_for_sheet() if ask else ""):
+        config["roster"] = sheet
+    else:
+        print("Nobody is named without a team sheet. Give --roster, or add one on the dashboard.")
     config["source"] = source
     if _agrees("Show the picture with names on this box's own screen?", ask):
         config["display"] = {"enabled": True}
@@ -71,11 +95,7 @@ def show_links(settings: Settings, for_lan: bool) -> None:
             return
         print(f"With --web 0.0.0.0:{port}, these links work from other devices:")
         host = "0.0.0.0"
-    base, tokens = base_url(host, port), load_tokens(settings.data_folder)
-    for who, link in (
-        ("Operator", f"{base}?token={tokens.operator}"),
-        ("Viewers", f"{base}watch?token={tokens.viewer}"),
-    ):
+    for who, link in links(base_url(host, port), load_tokens(settings.data_folder)).items():
         print(f"\n{who}: {link}")
-        segno.make(link, micro=False).terminal(compact=True)
-    print(f"Overlay: {base}overlay?token={tokens.viewer}")
+        if who != "Overlay":
+            segno.make(link, micro=False).terminal(compact=True)

@@ -17,12 +17,13 @@ from edge.journal.outbox import Outbox
 from edge.journal.store import FILE_NAME
 from edge.journal.writer import Journal
 from edge.loop import RestartingPipeline
-from edge.match.rosters.editor import RosterEditor
+from edge.match.roster_editor import RosterEditor
 from edge.match.rosters.library import Library
 from edge.match.rosters.roster import load_roster
 from edge.output import Output
 from edge.outputs.live_state import LiveState
-from edge.web.server import Site, open_web
+from edge.web.backend import Backend
+from edge.web.server import open_web
 from edge.wiring import Wiring
 
 if TYPE_CHECKING:
@@ -72,8 +73,8 @@ class Run:
 
             yield Mqtt(settings, self._outbox, state, self.obey, self._input.hear)
         yield self._journal
-        site = Site(settings, state, self._editor, lambda: self._poller.schedule, self._input.post)
-        if web := open_web(site):
+        backend = Backend(settings, state, self._editor, lambda: self._poller.schedule, self._input.post)
+        if web := open_web(backend):
             self.web_url = web.url
             yield web
         if settings.clips.folder:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from edge.config import Settings
 from edge.errors import InputError
 from edge.match.guide.xmltv import Schedule, local_copy, read_schedule
-from edge.match.rosters.editor import RosterEditor
+from edge.match.roster_editor import RosterEditor
 from edge.threads import Worker
 
 log = logging.getLogger(__name__)

@@ -105,7 +105,7 @@ async def _explain_errors(request: web.Request, handler: Handler) -> web.StreamR
         return await handler(request)
     except (InputError, msgspec.DecodeError, UnicodeDecodeError) as error:
         return refusal(400, str(error))
-    except web.HTTPClientError as error:
+    except web.HTTPError as error:
         return refusal(error.status, error.text or error.reason)
     except ConnectionError:
         return refusal(400, "the connection was lost")

@@ -1,59 +1,77 @@
-"""Carries events and states from the loop to web clients, without ever waiting for one."""
+"""Hands messages to the web's clients without ever waiting for one. It lives on the web's thread."""
 
 import asyncio
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 
 import msgspec
 
-from edge.events import Event, encode
-from edge.outputs.live_state import LiveState
-
-MOST_CLIENTS = 1000
+MOST_VIEWERS = 1000
+# Beyond the viewers, so that a full house cannot lock the operator out.
+MOST_CLIENTS = MOST_VIEWERS + 20
 _MOST_BEHIND = 500
 
 
+class Client:
+    """Of the messages with one key, only the newest waits."""
+
+    def __init__(self, topics: Collection[str]) -> None:
+        self.topics = topics
+        self._waiting: dict[str, tuple[str, str]] = {}
+        self._has_news = asyncio.Event()
+        self.is_far_behind = False
+
+    def put(self, key: str, topic: str, body: str) -> None:
+        if len(self._waiting) < _MOST_BEHIND:
+            self._waiting[key] = topic, body
+        else:
+            self.is_far_behind = True
+        self._has_news.set()
+
+    async def take(self) -> list[tuple[str, str]]:
+        """Waits for messages, each a topic and its JSON."""
+        await self._has_news.wait()
+        self._has_news.clear()
+        messages, self._waiting = list(self._waiting.values()), {}
+        return messages
+
+
 class Hub:
-    def __init__(self, board: LiveState) -> None:
-        self._board = board
-        self._loop: asyncio.AbstractEventLoop | None = None
-        self._clients: dict[str, set[asyncio.Queue[bytes]]] = {"events": set(), "state": set()}
-        board.watch(self._state_changed)
+    def __init__(self) -> None:
+        self._clients: set[Client] = set()
+        self._retained: dict[str, str] = {}
 
-    def attach(self, loop: asyncio.AbstractEventLoop | None) -> None:
-        self._loop = loop
+    @property
+    def client_count(self) -> int:
+        return len(self._clients)
 
-    def send(self, event: Event) -> None:
-        if self._clients["events"]:
-            self._post("events", encode(event))
+    def is_wanted(self, topic: str) -> bool:
+        return any(topic in client.topics for client in self._clients)
 
-    def _state_changed(self) -> None:
-        if self._clients["state"]:
-            self._post("state", msgspec.json.encode(self._board.state))
+    def send(self, topic: str, value: object, key: str = "") -> None:
+        if clients := [client for client in self._clients if topic in client.topics]:
+            body = msgspec.json.encode(value).decode()
+            for client in clients:
+                client.put(key or topic, topic, body)
 
-    def _post(self, channel: str, body: bytes) -> None:
-        if loop := self._loop:
-            with suppress(RuntimeError):
-                loop.call_soon_threadsafe(self._spread, channel, body)
+    def retain(self, topic: str, value: object) -> None:
+        """Sends `value` if it is news, and keeps it for later clients."""
+        body = msgspec.json.encode(value).decode()
+        if body != self._retained.get(topic):
+            self._retained[topic] = body
+            self.send(topic, msgspec.Raw(body))
 
-    def _spread(self, channel: str, body: bytes) -> None:
-        """A slow client gets only the newest state. One far behind on events is cut off by an empty one."""
-        for queue in self._clients[channel]:
-            if channel == "state" and not queue.empty():
-                queue.get_nowait()
-            if queue.qsize() <= _MOST_BEHIND:
-                queue.put_nowait(body if queue.qsize() < _MOST_BEHIND else b"")
-
-    def is_full(self) -> bool:
-        return sum(map(len, self._clients.values())) >= MOST_CLIENTS
+    def forget(self, topic: str) -> None:
+        self._retained.pop(topic, None)
 
     @contextmanager
-    def listening(self, channel: str) -> Iterator[asyncio.Queue[bytes]]:
-        queue: asyncio.Queue[bytes] = asyncio.Queue()
-        self._clients[channel].add(queue)
-        if channel == "state":
-            queue.put_nowait(msgspec.json.encode(self._board.state))
+    def listening(self, topics: Collection[str]) -> Iterator[Client]:
+        client = Client(topics)
+        for topic, body in self._retained.items():
+            if topic in topics:
+                client.put(topic, topic, body)
+        self._clients.add(client)
         try:
-            yield queue
+            yield client
         finally:
-            self._clients[channel].discard(queue)
+            self._clients.discard(client)

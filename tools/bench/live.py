@@ -1,12 +1,10 @@
 """Delays, load and memory of a live run, and the cost of the other jobs: `python -m tools.bench.live`."""
 
-import asyncio
 import json
 import os
 import signal
 import subprocess
 import sys
-import threading
 import time
 from collections.abc import Iterator
 from datetime import datetime
@@ -15,7 +13,6 @@ from tempfile import TemporaryDirectory
 from typing import Any
 from urllib.request import urlopen
 
-import aiohttp
 import numpy as np
 
 from edge.box.bench import timed_pipeline
@@ -30,8 +27,6 @@ from tools.bench.feeds import feed
 from tools.corpus import CORPUS
 from tools.peers import TOUCHLINE, Box, Subscriber, mediamtx, mosquitto, until
 
-_VIEWERS = 200
-
 
 def _decided_s(event: dict[str, Any]) -> float:
     return datetime.fromisoformat(event["utc"].replace("Z", "+00:00")).timestamp()
@@ -40,13 +35,6 @@ def _decided_s(event: dict[str, Any]) -> float:
 def _stats(box: Box) -> dict[str, Any]:
     with urlopen(f"{box.url}/api/stats") as reply:
         return json.load(reply)
-
-
-def _time_cards(box: Box, shown_s: dict[str, float]) -> None:
-    with urlopen(f"{box.url}/api/state?live") as stream:
-        for line in iter(stream.readline, b""):
-            for card in json.loads(line[5:])["players"] if line.startswith(b"data:") else ():
-                shown_s.setdefault(card["id"], time.time())
 
 
 def stages(folder: Path) -> Iterator[str]:
@@ -77,29 +65,6 @@ def defaults(folder: Path) -> Iterator[str]:
             f"{max(one['memory_mb'] for one in stats):.0f} MB; {stats[-1]['frames_shed']} frames shed; "
             f"{len(delays)} cuts reached MQTT, 95% within {1000 * np.percentile(delays, 95):.0f} ms"
         )
-
-
-async def _viewer(url: str, number: int) -> None:
-    connector = aiohttp.TCPConnector(local_addr=(f"127.0.1.{number + 1}", 0))
-    async with aiohttp.ClientSession(connector=connector) as phone, phone.get(f"{url}/api/state?live"):
-        for _ in range(40):
-            await (await phone.post(f"{url}/api/react", json={"emoji": "👏"})).read()
-            await asyncio.sleep(0.5)
-
-
-def viewers(folder: Path) -> Iterator[str]:
-    async def crowd() -> None:
-        await asyncio.gather(*(_viewer(box.url, number) for number in range(_VIEWERS)))
-
-    shown_s: dict[str, float] = {}
-    with Box(folder, write_match(folder)[0]) as box:
-        box.wait_for("status")
-        threading.Thread(target=_time_cards, args=(box, shown_s), daemon=True).start()
-        asyncio.run(crowd())
-        shed, count = _stats(box)["frames_shed"], sum(event["count"] for event in box.all("reaction"))
-        box.end(signal.SIGTERM)
-    delay_s = max(shown_s[p["id"]] - _decided_s(p) for p in box.all("player") if p["id"] in shown_s)
-    yield f"{_VIEWERS} viewers, {count} reactions: {shed} frames shed; names out in {1000 * delay_s:.0f} ms"
 
 
 def outage(folder: Path) -> Iterator[str]:
@@ -156,7 +121,7 @@ def jobs(folder: Path) -> Iterator[str]:
 
 
 if __name__ == "__main__":
-    for measure in (stages, defaults, viewers, outage, fifth_of_a_core, jobs):
+    for measure in (stages, defaults, outage, fifth_of_a_core, jobs):
         if measure.__name__ in (sys.argv[1:] or [measure.__name__]):
             with TemporaryDirectory() as scratch:
                 print(*measure(Path(scratch)), sep="\n", flush=True)

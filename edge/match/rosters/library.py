@@ -11,9 +11,11 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from edge.errors import InputError, nearest
+from edge.errors import InputError
 from edge.files import write_whole
+from edge.match.rosters.squad_edits import difference, with_players
 from edge.match.rosters.teams import Team, find_team, plain
+from edge.text import did_you_mean
 
 FORMAT = 1
 ImportMode = Literal["add", "replace"]
@@ -22,6 +24,12 @@ ImportMode = Literal["add", "replace"]
 class DamagedLibrary(InputError):
     def __init__(self, problem: str) -> None:
         super().__init__(f"{problem}. Mend it or move it away")
+        self.problem = problem
+
+
+class WouldRemoveMost(InputError):
+    def __init__(self, problem: str) -> None:
+        super().__init__(f"{problem}. Say --add to add its players to them, or --replace")
         self.problem = problem
 
 
@@ -36,12 +44,8 @@ class LibraryContents(Struct):
     def team(self, name: str) -> Team:
         found = next((team for team in self.teams if team.name == name), None) or find_team(name, self.teams)
         if not found:
-            hint = (
-                f"Did you mean '{nearest(name, (team.name for team in self.teams))}'?"
-                if self.teams
-                else "Import its roster first"
-            )
-            raise InputError(f"the library has no team '{name}'. {hint}")
+            hint = did_you_mean(name, [team.name for team in self.teams]) or " Import its roster first"
+            raise InputError(f"the library has no team '{name}'.{hint}")
         return found
 
     def put(self, teams: Iterable[Team]) -> None:
@@ -57,23 +61,21 @@ class LibraryContents(Struct):
             )
         self.teams = sorted(known.values(), key=lambda team: plain(team.name))
 
+    def version_of(self, team: Team) -> Team | None:
+        return next((known for known in self.teams if plain(known.name) == plain(team.name)), None)
+
     def take_in(self, teams: Iterable[Team], mode: ImportMode | None) -> list[str]:
         """Imports a sheet, and says who was removed. With no `mode`, it may not remove most of a squad."""
         removals = []
         for team in teams:
-            old = next((known.players for known in self.teams if plain(known.name) == plain(team.name)), ())
-            names, numbers = {plain(m.name) for m in team.players}, {m.number for m in team.players}
-            gone = [member for member in old if plain(member.name) not in names]
+            old = self.version_of(team)
             if mode == "add":
-                kept = [member for member in gone if member.number not in numbers]
-                gone = [member for member in gone if member not in kept]
-                team = replace(
-                    team, players=tuple(sorted([*kept, *team.players], key=lambda m: int(m.number)))
-                )
-            elif mode is None and len(gone) > len(old) / 2:
-                raise InputError(
-                    f"this sheet would remove {len(gone)} of the {len(old)} players of {team.name}. "
-                    "Say --add to add its players to them, or --replace"
+                kept = [one for one in difference(old, team).removed if not team.wearer(one.number)]
+                team = with_players(team, [*kept, *team.players])
+            gone = difference(old, team).removed
+            if old and mode is None and len(gone) > len(old.players) / 2:
+                raise WouldRemoveMost(
+                    f"this sheet would remove {len(gone)} of the {len(old.players)} players of {team.name}"
                 )
             if gone:
                 removals.append(f"{team.name}: removed {', '.join(f'{m.number} {m.name}' for m in gone)}")

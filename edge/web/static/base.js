@@ -1,4 +1,4 @@
-// What the three pages share: the API, the live state and name cards.
+// What every page shares: the API, and building and updating elements.
 export const query = new URLSearchParams(location.search);
 export const $ = (id) => document.getElementById(id);
 
@@ -8,22 +8,21 @@ export function url(path) {
   return address.href;
 }
 
-export async function api(path, method = "GET", body = undefined) {
-  const response = await fetch(url(path), { method, body: body instanceof Blob ? body : JSON.stringify(body) });
-  if (!response.ok) throw new Error((await response.json().catch(() => ({}))).error ?? response.statusText);
-  return response.json();
+export function timeout(seconds) {
+  const controller = new AbortController();
+  setTimeout(() => controller.abort(), 1000 * seconds);
+  return controller.signal;
 }
 
-// A browser gives up on a stream after an HTTP error, so reconnecting is done here.
-export function follow(path, onMessage, onLink = () => {}) {
-  const stream = new EventSource(url(path));
-  stream.onopen = () => onLink(true);
-  stream.onmessage = (message) => onMessage(JSON.parse(message.data));
-  stream.onerror = () => {
-    stream.close();
-    onLink(false);
-    setTimeout(() => follow(path, onMessage, onLink), 1000);
-  };
+export async function checked(response) {
+  if (response.ok) return response;
+  const { error = response.statusText } = await response.json().catch(() => ({}));
+  throw Object.assign(new Error(error), { status: response.status });
+}
+
+export async function api(path, method = "GET", body = undefined, signal = undefined) {
+  const request = { method, signal, body: body instanceof Blob ? body : JSON.stringify(body) };
+  return (await checked(await fetch(url(path), request))).json();
 }
 
 // Strings become text nodes, never markup.
@@ -33,40 +32,31 @@ export function make(tag, properties = {}, ...children) {
   return element;
 }
 
+// Writing the same text again would drop a selection, and make a screen reader repeat it.
+export function setText(element, text) {
+  if (element.textContent !== String(text)) element.textContent = text;
+}
+
+// An item that stays keeps its element, so that nothing flickers or loses the focus.
+export function showList(list, items, keyOf, create, update = () => {}) {
+  const keys = items.map((item) => JSON.stringify(keyOf(item)));
+  const elements = new Map([...list.children].map((element) => [element.dataset.key, element]));
+  for (const [key, element] of elements) if (!keys.includes(key)) element.remove();
+  items.forEach((item, place) => {
+    const element = elements.get(keys[place]) ?? create(item);
+    element.dataset.key = keys[place];
+    element.item = item;
+    if (list.children[place] !== element) list.insertBefore(element, list.children[place] ?? null);
+    update(element, item);
+  });
+}
+
+export function sentence(text) {
+  return text[0].toUpperCase() + text.slice(1);
+}
+
+export const twoDigits = (value) => String(Math.floor(value)).padStart(2, "0");
+
 export function clock(t) {
-  const two = (value) => String(Math.floor(value)).padStart(2, "0");
-  return `${t >= 3600 ? `${Math.floor(t / 3600)}:` : ""}${two((t / 60) % 60)}:${two(t % 60)}`;
-}
-
-function makeCard(card) {
-  const part = (className, ...children) => make("div", { className }, ...children);
-  const element = part(
-    "card",
-    part("number", card.number),
-    part("who", part("name", card.name ?? "No name"), part("team", card.team ?? "")),
-    part("reactions"),
-  );
-  const kit = card.colour ?? "#3b82f6";
-  const [red, green, blue] = kit.match(/\w\w/g).map((pair) => parseInt(pair, 16));
-  element.style.setProperty("--kit", kit);
-  element.style.setProperty("--ink", 0.3 * red + 0.59 * green + 0.11 * blue > 150 ? "#0c1218" : "#fff");
-  return element;
-}
-
-// A card that stays keeps its element, so that nothing flickers.
-export function showCards(list, cards, reactions = {}, adorn = () => {}) {
-  const key = (card) => JSON.stringify([card.name ?? card.id, card.team]);
-  const wanted = new Set(cards.map(key));
-  for (const element of [...list.children]) if (!wanted.has(element.dataset.key)) element.remove();
-  for (const card of cards) {
-    let element = [...list.children].find((child) => child.dataset.key === key(card));
-    if (!element) {
-      element = list.appendChild(makeCard(card));
-      element.dataset.key = key(card);
-      adorn(element);
-    }
-    element.card = card;
-    const counts = Object.hasOwn(reactions, card.name) ? reactions[card.name] : [];
-    element.querySelector(".reactions").textContent = counts.map((pair) => pair.join(" ")).join("  ");
-  }
+  return `${t >= 3600 ? `${Math.floor(t / 3600)}:` : ""}${twoDigits((t / 60) % 60)}:${twoDigits(t % 60)}`;
 }
