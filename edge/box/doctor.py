@@ -191,10 +191,15 @@ def _roster(settings: Settings) -> str:
     from edge.match.rosters.roster import load_roster
 
     sheet = load_roster(settings.roster) if settings.roster else ()
-    saved = Library(settings.data_folder).read().teams
-    if not sheet and not saved:
-        raise _Warning("none, so nobody will be named. Run `touchline roster import SHEET`, or set `roster`")
-    return f"{len(sheet)} teams in the team sheet, {len(saved)} in the library"
+    saved = Library(settings.data_folder).read()
+    if not sheet and not saved.teams:
+        raise _Warning("none, so nobody will be named. Set `roster` in the config to a team sheet")
+    if not (sheet or saved.today or settings.guide.source):
+        raise _Warning(
+            f"none of the library's {len(saved.teams)} teams is picked, so nobody is named unless a "
+            "scoreboard shows two of them. Pick today's on the dashboard, or set `roster`"
+        )
+    return f"{len(sheet)} teams in the team sheet, {len(saved.teams)} in the library"
 
 
 def _broker(settings: Settings) -> str:

@@ -94,7 +94,7 @@ class Recorder:
         colours_of: Picture | None = None,
         preset: str = "superfast",
     ) -> None:
-        """Give `colours_of` for pictures that go through `fit`: HLG is washed out unless it is marked so."""
+        """`colours_of` is one of the pictures to come: HLG is washed out unless it is marked as such."""
         options = {"preset": preset, "crf": "23", "g": "50", **({"tune": "zerolatency"} if live else {})}
         video = self._video = self._container.add_stream("libx264", 30, options)
         assert isinstance(video, av.VideoStream)
@@ -116,18 +116,6 @@ class Recorder:
         width, height = self._video.codec_context.width, self._video.codec_context.height
         fit_into(frame := av.VideoFrame(width, height, "yuv420p"), picture, self._scaler)
         return frame
-
-    def render(self, picture: Picture) -> np.ndarray:
-        """A picture as BGR at the output's size, with bars if its shape differs."""
-        assert self._video
-        width, height = self._video.codec_context.width, self._video.codec_context.height
-        across, down = fit_within((picture.width, picture.height), (width, height))
-        image = picture.bgr(across, down, self._scaler)
-        x, y = width - across, height - down
-        return np.pad(image, ((y // 2, y - y // 2), (x // 2, x - x // 2), (0, 0))) if x or y else image
-
-    def write_image(self, image: np.ndarray, t: float) -> None:
-        self.write_frame(av.VideoFrame.from_numpy_buffer(image, format="bgr24"), t)
 
     def write_frame(self, frame: av.VideoFrame, t: float) -> None:
         assert self._video

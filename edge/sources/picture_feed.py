@@ -22,6 +22,8 @@ log = logging.getLogger(__name__)
 _HOPELESS_LAG_S = 1.0
 _STALL_S = 0.3
 _RATE_CHECK_S = 10
+# Each look at a finished playlist downloads a segment.
+_FINISHED_RETRY_S = 10
 
 
 class PictureFeed(Feed):
@@ -39,6 +41,7 @@ class PictureFeed(Feed):
     def read(self) -> None:
         with self._opener.open() as connection:
             if connection.is_finite and self._was_live:
+                self.closing.wait(_FINISHED_RETRY_S)
                 raise InputError("the broadcast has finished")
             self._was_live = not connection.is_finite
             self._play(connection)

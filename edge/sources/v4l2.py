@@ -98,8 +98,7 @@ def check_csi_port(takes_hdmi: bool = False) -> None:
     # On a Pi 5 the video device does not tell what feeds it, but the bridge is listed under its driver.
     if takes_hdmi or any(_HDMI_BRIDGES.glob("*-*")):
         raise InputError(
-            "the CSI port has an HDMI board (TC358743), which cannot be read directly. Use a USB capture "
-            "stick, or send the board's picture to a local port as docs/setup.md shows"
+            "the CSI port has an HDMI board (TC358743), which cannot be read. Use a USB capture stick"
         )
 
 

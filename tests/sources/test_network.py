@@ -137,7 +137,8 @@ def test_one_variant_is_left_with_its_own_sound(heights, most_px):
     assert left == [f"s{best}", f"v{best}"]
 
 
-def test_a_broadcast_that_finishes_is_not_played_again(ladder):
+def test_a_broadcast_that_finishes_is_not_played_again(ladder, monkeypatch):
+    monkeypatch.setattr("edge.sources.picture_feed._FINISHED_RETRY_S", 0)
     finished = (ladder / "90p.m3u8").read_text()
     (playlist := ladder / "event.m3u8").write_text(finished.replace("#EXT-X-ENDLIST", ""))
 

@@ -1,10 +1,10 @@
-"""Cross-validated by source: needs the two models of `tools.train.transitions --folds`."""
+"""The shipped model, which was partly trained on these clips. `transition_folds` gives the fair figure."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from pathlib import Path
 
 from edge.events import Transition
-from tools.corpus import CORPUS, MODELS, Row, cached, labelled_clips, rows, transition_fold
+from tools.corpus import CORPUS, MODELS, Row, labelled_clips, rows
 from tools.evaluate.scores import Tally, events_of, matched
 
 _EDGE_FRAMES, _SLACK_FRAMES = 5, 2
@@ -25,12 +25,22 @@ def judge(clip: Row, path: Path, models: Path) -> tuple[list[float], list[Row], 
     return middles, labels, matched(middles, spans)
 
 
-def report() -> Iterator[str]:
-    for title, is_crossed in (("cross-validated", True), ("shipped model, partly trained on", False)):
-        tally, gradual = Tally(), []
-        for clip in labelled_clips():
-            models = cached(f"fold{transition_fold(clip)}") if is_crossed else MODELS
-            middles, labels, found = judge(clip, CORPUS / "clips" / clip["file"], models)
-            tally.add(len(found), len(middles), len(labels))
-            gradual += [index in found for index, label in enumerate(labels) if label["kind"] != "cut"]
-        yield f"{title}: {tally}; gradual {sum(gradual)} of {len(gradual)}"
+def measure(models_for: Callable[[Row], Path]) -> dict[str, float]:
+    tally, gradual = Tally(), []
+    for clip in labelled_clips():
+        middles, labels, found = judge(clip, CORPUS / "clips" / clip["file"], models_for(clip))
+        tally.add(len(found), len(middles), len(labels))
+        gradual += [index in found for index, label in enumerate(labels) if label["kind"] != "cut"]
+    found_count, labelled = tally.right + tally.wrong, tally.right + tally.missed
+    return {
+        "F1": 2 * tally.right / (found_count + labelled),
+        "precision": tally.right / found_count,
+        "recall": tally.right / labelled,
+        "labelled": labelled,
+        "gradual found": sum(gradual),
+        "gradual labelled": len(gradual),
+    }
+
+
+def figures() -> dict[str, float]:
+    return measure(lambda clip: MODELS)
