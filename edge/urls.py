@@ -1,6 +1,7 @@
 """URLs as people type them, with a password that nobody has escaped, and as they are safe to show."""
 
 import re
+from base64 import b64encode
 from dataclasses import dataclass, field
 from urllib.parse import quote, unquote, urlsplit
 
@@ -30,6 +31,11 @@ class Address:
     @property
     def bare(self) -> str:
         return f"{self.scheme}://{self.rest}"
+
+    @property
+    def authorization(self) -> str:
+        """The login as the value of an HTTP header."""
+        return "Basic " + b64encode(f"{self.user}:{self.password}".encode()).decode()
 
     @property
     def escaped(self) -> str:

@@ -3,6 +3,7 @@
 import logging
 import os
 import re
+import select
 import shutil
 import subprocess
 import time
@@ -18,7 +19,7 @@ from edge.errors import InputError
 from edge.media import Packet
 from edge.media.coding import copy_of
 from edge.sources import v4l2
-from edge.sources.connection import Connection, Opener
+from edge.sources.connection import CHUNK_BYTES, Connection, Opener
 
 log = logging.getLogger(__name__)
 
@@ -93,6 +94,21 @@ class Camera(Opener):
         return closing(_CameraConnection(container, 1 / float(mode.fps)))
 
 
+class _Pipe:
+    """A file for FFmpeg that ends when its writer stalls."""
+
+    def __init__(self, descriptor: int) -> None:
+        self._descriptor = descriptor
+
+    def has_data(self, timeout_s: float) -> bool:
+        poller = select.poll()
+        poller.register(self._descriptor, select.POLLIN)
+        return any(events & select.POLLIN for _, events in poller.poll(1000 * timeout_s))
+
+    def read(self, size: int) -> bytes:
+        return os.read(self._descriptor, size) if self.has_data(_STALL_S) else b""
+
+
 class Csi(Opener):
     """The Pi's own camera. MJPEG, because that is decoded only as far as analysis needs."""
 
@@ -119,21 +135,13 @@ class Csi(Opener):
         )
         with subprocess.Popen(command.split(), stdout=subprocess.PIPE, start_new_session=True) as camera:
             assert camera.stdout
-            options = {"framerate": str(fps), "probesize": "32"}
-            # So that FFmpeg's timeout can end a read, if the camera stops sending.
-            os.set_blocking(camera.stdout.fileno(), False)
-            timeouts = 2 * _FIRST_PICTURE_S, _STALL_S
             try:
-                try:
-                    container = av.open(
-                        f"pipe:{camera.stdout.fileno()}", "r", "mjpeg", options, timeout=timeouts
-                    )
-                except (av.InvalidDataError, av.EOFError):
+                pipe = _Pipe(camera.stdout.fileno())
+                if not pipe.has_data(2 * _FIRST_PICTURE_S):
                     v4l2.check_csi_port()
-                    raise InputError(
-                        "rpicam-vid gives no pictures. Try rpicam-hello --list-cameras"
-                    ) from None
-                with container:
+                    raise InputError("rpicam-vid gives no pictures. Try rpicam-hello --list-cameras")
+                options = {"framerate": str(fps), "probesize": "32", "raw_packet_size": str(CHUNK_BYTES)}
+                with av.open(pipe, "r", "mjpeg", options, buffer_size=CHUNK_BYTES) as container:
                     yield Connection(container)
             finally:
                 camera.kill()

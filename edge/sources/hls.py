@@ -7,7 +7,6 @@ authorities that Debian does not keep where it looks.
 import io
 import re
 import ssl
-from base64 import b64encode
 from collections.abc import Iterator, Mapping
 from contextlib import closing, suppress
 from http.client import HTTPException
@@ -103,8 +102,7 @@ class HlsClient:
             raise ValueError("a playlist may name only web addresses")
         request = Request(url.replace(" ", "%20"), headers={"User-Agent": "touchline"})
         if address.user and parts[:2] == urlsplit(address.bare)[:2]:
-            login = b64encode(f"{address.user}:{address.password}".encode()).decode()
-            request.add_unredirected_header("Authorization", f"Basic {login}")
+            request.add_unredirected_header("Authorization", address.authorization)
         return request
 
     def _plain(self, url: str, options: Mapping[str, str]) -> Iterator[bytes]:

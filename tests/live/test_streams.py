@@ -7,7 +7,7 @@ from importlib.util import find_spec
 
 import pytest
 
-from tests.footage import ffmpeg, need, senders, sending, survives_fifty_drops
+from tests.footage import ffmpeg, need, read_live, senders, sending, survives_fifty_drops
 from tests.site import site
 from tools.peers import Box, free_port, mediamtx, until
 
@@ -76,6 +76,29 @@ def test_the_csi_camera_is_read_through_rpicam_vid(tmp_path, long_look):
         assert box.wait_for("player")["number"] == "7"
         assert box.end(signal.SIGTERM) == 0
     assert "--camera 1 " in (tmp_path / "asked").read_text()
+
+
+@pytest.mark.parametrize(
+    ("script", "reason"),
+    [("exit 1", "gives no pictures"), ("cat {pictures}; exec sleep 600", "the input ended")],
+)
+def test_a_csi_camera_that_is_absent_or_stalls_is_down(tmp_path, clip, monkeypatch, script, reason):
+    pictures = ffmpeg(clip, "-t 0.2 -s 160x90", tmp_path / "pictures.mjpeg")
+    (stand_in := tmp_path / "rpicam-vid").write_text(f"#!/bin/sh\n{script.format(pictures=pictures)}\n")
+    stand_in.chmod(0o755)
+    monkeypatch.setenv("PATH", f"{tmp_path}:{os.environ['PATH']}")
+    assert reason in read_live("csi:0")[-1].reason
+
+
+def test_another_codec_on_the_same_udp_port_is_analysed(tmp_path, long_look, clip):
+    url = f"udp://127.0.0.1:{free_port()}"
+    ten = ffmpeg(clip, "-ss 4 -c:v mpeg2video -q:v 3", tmp_path / "ten.mkv")
+    looped = ffmpeg(ten, "-c copy", tmp_path / "looped.mkv", before="-stream_loop 30")
+    with Box(tmp_path, url) as box:
+        for video, number in ((long_look, "7"), (looped, "10")):
+            with sending(video, "-f", "mpegts", url):
+                shown = box.wait_for("player", number=number)
+        assert box.all("player", number="7")[-1]["t"] < shown["t"]
 
 
 def test_d5_d6_a_microphone_is_heard_and_the_picture_outlives_it(tmp_path, long_look, demo):
