@@ -75,6 +75,20 @@ def corrected(card: Card, corrections: Iterable[Correction]) -> Card:
     return card
 
 
+def undisputed(
+    appearances: Sequence[Appearance], withdrawn: Sequence[str], corrections: Sequence[Correction]
+) -> list[Appearance]:
+    """A track may break, so the operator's word on one appearance also goes for its person's others."""
+    corrected_ids = {correction.target for correction in corrections}
+    hidden = {one.card.person for one in appearances if one.card.id in withdrawn}
+    mistaken = {one.card.person for one in appearances if one.card.id in corrected_ids}
+
+    def is_outdated(card: Card) -> bool:
+        return card.left_t is not None and card.person in mistaken and card.id not in corrected_ids
+
+    return [one for one in appearances if one.card.person not in hidden and not is_outdated(one.card)]
+
+
 def each_person_once(cards: Iterable[Card]) -> tuple[Card, ...]:
     """The named ones, in order of first appearance. One who is on screen outranks the same one gone."""
     people: dict[tuple[str | None, str], Card] = {}

@@ -16,6 +16,7 @@ from edge.on_screen import (
     corrected,
     each_person_once,
     main_subjects,
+    undisputed,
 )
 
 Edit = events.Retract | events.Correction
@@ -224,7 +225,7 @@ def _shown(account: Account) -> Account:
     """Works out the parts of the state that follow from the memory."""
     withdrawn, corrections = _standing(account.edits)
     kept = tuple(one for one in account.appearances if _is_held(one.card, account.t))
-    visible = [one for one in kept if one.card.id not in withdrawn]
+    visible = undisputed(kept, withdrawn, corrections)
     cards = [corrected(one.card, corrections) for one in visible]
     cards = [replace(card, reactions=account.reactions.get(card.person, ())) for card in cards]
     names, account = each_person_once(cards), _with_subjects(account, visible)

@@ -82,6 +82,18 @@ def test_a_hidden_name_is_nowhere_in_the_state_until_that_is_undone():
     assert fold(undone, ev.Retract(id="v", t=3, target="u")).state.cards == ()
 
 
+@pytest.mark.parametrize(
+    ("edit", "names"),
+    [
+        (ev.Retract(t=2, target="b"), []),
+        (ev.Correction(t=2, target="b", number="9", name="Costa"), ["Costa"]),
+    ],
+)
+def test_an_edit_also_takes_down_the_same_persons_earlier_sighting(edit, names):
+    state = after(player("a"), ev.PlayerLeft(t=1, target="a"), player("b", t=1.5), edit).state
+    assert [card.name for card in state.names] == names
+
+
 def test_corrections_apply_in_order_and_can_be_undone():
     first = ev.Correction(id="c", t=1, target="a", number="9", name="Costa")
     account = after(player("a", name=None), first, ev.Correction(id="d", t=2, target="a", name="Dias"))
