@@ -14,6 +14,7 @@ from edge.events import event_types
 from edge.text import parse_when
 
 if TYPE_CHECKING:
+    from edge.export.job import Export
     from edge.export.selection import Selection
     from edge.export.timeline import Facts, Timeline
 
@@ -128,12 +129,20 @@ def main(options: argparse.Namespace) -> None:
             raise InputError(f"{out} exists. Give --out another name")
     if out:
         check_target(out, kind, timelines, settings, options.config)
-    export = Export(
-        timelines, kind, _selection(options, timelines), settings, max(options.length, 1), options.tags
-    )
+    which = describe_choice(path, timelines[0], is_default=options.match is None) if records[0].match else ""
+    try:
+        selection = _selection(options, timelines)
+        _write(Export(timelines, kind, selection, settings, max(options.length, 1), options.tags), out)
+    except InputError as error:
+        raise InputError(f"{error} ({which})" if which else str(error)) from None
+    if which:
+        log.info("%s", which)
+
+
+def _write(export: "Export", out: Path | None) -> None:
     if not out:
         sys.stdout.buffer.write(export.text().encode())
-    elif (written := export.write(out)) and kind in ("reel", "clips"):
+        return
+    written = export.write(out)
+    if export.format in ("reel", "clips"):
         print(*written, sep="\n")
-    if records[0].match:
-        log.info("%s", describe_choice(path, timelines[0], is_default=options.match is None))

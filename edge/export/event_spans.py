@@ -46,10 +46,12 @@ def to_spans(events: Sequence[ev.Event], edits: Edits) -> list[Span]:
                 people = [person for one in seen for person in now(one)]
             else:
                 listed = _listed(event, seen)
-                vouched = {one.people[0] for one in seen}
-                people = [person for person in listed if person not in vouched]
+                people = []
+                for person in listed:
+                    own = [one for one in seen if one.people[0] == person]
+                    people += [same for one in own for same in now(one)] if own else [person]
                 for one in seen:
-                    if one.people[0] in listed or (not is_goal and one.ids[0] in edits.corrected):
+                    if not is_goal and one.ids[0] in edits.corrected:
                         people += now(one)
             span.people = tuple(dict.fromkeys(person for person in (*span.scorers, *people) if person.name))
     for event, span in standing:
@@ -150,4 +152,5 @@ def _add_goals(span: Span, event: ev.Highlight, goals: Sequence[Span], edits: Ed
         span.label, span.team = span.label or goals[-1].label, goals[-1].team
         span.goal_t = goals[-1].start
         span.scorers = tuple(dict.fromkeys(scorer for goal in goals for scorer in goal.scorers))
-        span.people = tuple(dict.fromkeys((*span.scorers, *span.people)))
+        celebrating = (person for goal in goals for person in goal.people if person in span.people)
+        span.people = tuple(dict.fromkeys((*span.scorers, *celebrating, *span.people)))

@@ -24,10 +24,7 @@ class Stretch:
     file_t: float
     start_t: float
     end_t: float
-
-    @property
-    def is_here(self) -> bool:
-        return os.path.isfile(self.path)
+    is_here: bool = False
 
     def within(self, start_t: float, end_t: float) -> "Stretch":
         return replace(self, start_t=max(start_t, self.start_t), end_t=min(end_t, self.end_t))
@@ -81,23 +78,33 @@ class Footage:
     def recording(self) -> list[Stretch]:
         """Its files, whether or not they are here."""
         ends = [*(t for t, _ in self._starts[1:]), math.inf]
-        files = [Stretch(path, t, t, end_t) for (t, path), end_t in zip(self._starts, ends, strict=True)]
-        if not any(file.is_here for file in files):
-            return files
+        return [self._file(path, t, end_t) for (t, path), end_t in zip(self._starts, ends, strict=True)]
+
+    def _file(self, path: str, t: float, next_t: float) -> Stretch:
+        """A source that is no recording, as a camera or a chat log is not, counts as not here."""
+        if not os.path.isfile(path):
+            return Stretch(path, t, t, next_t)
         from edge.sources.seeking import length_s
 
-        last_t = max(map(end_of, self._record.events))
-        return [
-            file.within(0, file.file_t + length_s(file.path, min(last_t, file.end_t) - file.file_t))
-            if file.is_here and (self._record.match or file is files[-1])
-            else file
-            for file in files
-        ]
+        try:
+            end_t = t + length_s(path, min(self._last_t, next_t) - t)
+        except InputError:
+            if self._videos:
+                raise
+            return Stretch(path, t, t, next_t)
+        # The parts of a joined recording meet exactly; between two runs there is a gap.
+        meets_next = next_t < math.inf and not self._record.match
+        return Stretch(path, t, t, next_t if meets_next else min(end_t, next_t), is_here=True)
+
+    @cached_property
+    def _last_t(self) -> float:
+        return max(map(end_of, self._record.events))
 
     @cached_property
     def clips(self) -> list[Stretch]:
         highlights = (event for event in self._record.events if isinstance(event, Highlight))
-        return [Stretch(self._found(one.clip), one.t, one.t, one.end) for one in highlights if one.clip]
+        clips = ((self._found(one.clip), one) for one in highlights if one.clip)
+        return [Stretch(path, one.t, one.t, one.end, os.path.isfile(path)) for path, one in clips]
 
     @cached_property
     def playable(self) -> list[Stretch]:

@@ -74,10 +74,10 @@ class Export:
         from edge.export.reel import Cutter
 
         (timeline,) = self.timelines
-        cutter = Cutter(timeline, self.settings, self.tags, self.progress)
+        cutter = Cutter(timeline, self.selection, self.settings, self.tags, self.progress)
         if self.format == "clips":
             return cutter.write_clips(self._spans(timeline), out)
-        cutter.write_reel(self._spans(timeline), out, self.length_s, self.selection.subject(timeline))
+        cutter.write_reel(self._spans(timeline), out, self.length_s)
         return [out]
 
 

@@ -5,9 +5,13 @@ from collections.abc import Generator, Sequence
 from contextlib import closing
 from dataclasses import replace
 
+import av
+import cv2
+
 from edge.config import SourceSettings
 from edge.export.footage import Stretch
 from edge.media import Frame, Picture, PlaybackSound
+from edge.outputs.recorder import planes_of
 from edge.sources.container import Wants
 from edge.sources.seeking import read_stretch
 from edge.sources.tracks import Choice
@@ -29,10 +33,23 @@ def play(
             for item in items:
                 item = replace(item, t=item.t + stretch.file_t)
                 if isinstance(item, Frame):
-                    if item.t < shown_t + _CLOSEST_FRAMES_S:
+                    if item.t < shown_t + _CLOSEST_FRAMES_S or not _make_ready(item.picture):
                         continue
                     shown_t = item.t
                 yield item
+
+
+def _make_ready(picture: Picture) -> bool:
+    """False for a damaged picture. Of an interlaced one only the top field is kept, or movement is combed."""
+    try:
+        frame = picture.decoded()
+    except av.FFmpegError:
+        return False
+    if frame.interlaced_frame and frame.format.name in ("yuv420p", "yuv422p", "yuvj420p", "yuvj422p"):
+        frame.make_writable()
+        for plane in planes_of(frame):
+            plane[1:-1:2] = cv2.addWeighted(plane[:-2:2], 0.5, plane[2::2], 0.5, 0)
+    return True
 
 
 def first_picture(stretches: Sequence[Stretch], settings: SourceSettings) -> Picture | None:

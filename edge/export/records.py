@@ -72,8 +72,11 @@ def read_records(path: Path, match_id: int | None = None, source: str = "") -> l
         match, events = read_match(path, match_id)
         return [Record(path, events, match)]
     by_source: dict[str, list[Event]] = {}
+    source_of: dict[str, str] = {}
     for event in _read_lines(path):
-        by_source.setdefault(event.source, []).append(event)
+        # An edit that was typed in by hand may name nothing but its target.
+        name = source_of[event.id] = event.source or source_of.get(getattr(event, "target", ""), "")
+        by_source.setdefault(name, []).append(event)
     if match_id is not None:
         raise InputError(f"--match chooses from a journal, and {path} is not one")
     records = [

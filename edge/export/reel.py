@@ -15,6 +15,7 @@ from edge.export.pieces import best_that_fit, watchable
 from edge.export.playback import first_picture, play
 from edge.export.reel_graphics import ReelGraphics, fade
 from edge.export.reel_sound import PieceSound, levelling_gain
+from edge.export.selection import Selection
 from edge.export.spans import Span
 from edge.export.tables import file_name
 from edge.export.timeline import Timeline, moment_t
@@ -36,10 +37,15 @@ class Cutter:
     """`progress` is given the share that is done."""
 
     def __init__(
-        self, timeline: Timeline, settings: Settings, tags: bool, progress: Callable[[float], object]
+        self,
+        timeline: Timeline,
+        selection: Selection,
+        settings: Settings,
+        tags: bool,
+        progress: Callable[[float], object],
     ) -> None:
         self._timeline, self._settings, self._progress = timeline, settings, progress
-        self._graphics = ReelGraphics(timeline, settings.display)
+        self._selection, self._graphics = selection, ReelGraphics(timeline, settings.display, selection)
         self._tagger = None
         if tags:
             from edge.export.reel_tags import Tagger
@@ -47,14 +53,14 @@ class Cutter:
             self._tagger = Tagger(timeline, settings)
         self._done_s = self._total_s = 0.0
 
-    def write_reel(self, spans: Sequence[Span], path: Path, length_s: float, subject: str) -> None:
+    def write_reel(self, spans: Sequence[Span], path: Path, length_s: float) -> None:
         at_s = _TITLE_S if length_s >= _SHORTEST_WITH_TITLE_S else 0.0
         pieces = best_that_fit(watchable(self._timeline, spans), length_s - at_s)
         self._total_s = sum(piece.length_s for piece in pieces)
         picture = self._first_picture(pieces[0])
         with _recording(path, picture) as recorder:
             title = recorder.fit(picture)
-            self._graphics.paint_title(title, subject)
+            self._graphics.paint_title(title)
             for t in np.arange(0, at_s, 1 / _TITLE_FPS):
                 frame = av.VideoFrame(title.width, title.height, "yuv420p")
                 for plane, source in zip(planes_of(frame), planes_of(title), strict=True):
@@ -81,7 +87,9 @@ class Cutter:
         t = moment_t(piece)
         time = self._timeline.clock.at(t)
         minute = f"{time.half_name} {time.minute}".replace("'", "min") if time else f"{int(t) // 60 + 1}min"
-        names = self._timeline.names((piece.scorers or piece.people)[:_MOST_NAMES_IN_FILE_NAME])
+        chosen = [person for person in piece.people if person in self._selection.people]
+        people = chosen or piece.scorers or piece.people
+        names = self._timeline.names(people[: 1 if piece.kind == "goal" else _MOST_NAMES_IN_FILE_NAME])
         return file_name(minute, piece.kind or piece.type, names)
 
     def _report(self, into_piece_s: float) -> None:

@@ -1,5 +1,6 @@
 """What is drawn on a reel: its title, the caption of each moment, and fades."""
 
+from dataclasses import replace
 from functools import lru_cache
 
 import av
@@ -9,6 +10,7 @@ import numpy as np
 from edge.config import DisplaySettings
 from edge.export.match_clock import elapsed
 from edge.export.scores import score_text
+from edge.export.selection import Selection
 from edge.export.spans import Span
 from edge.export.timeline import Timeline, moment_t
 from edge.outputs.drawing.designs import PANEL
@@ -23,6 +25,7 @@ _BLACK = (16, 128, 128)
 # Shares of the picture's shorter side.
 _CAPTION_HEIGHT, _MARGIN = 0.095, 0.05
 _LEAST_CAPTION_PX = 28
+_MOST_NAMES = 3
 _BACKDROP_BRIGHTNESS, _BACKDROP_BLUR_PX = 0.3, 48
 
 
@@ -35,12 +38,12 @@ def fade(frame: av.VideoFrame, brightness: float) -> None:
 
 
 class ReelGraphics:
-    def __init__(self, timeline: Timeline, settings: DisplaySettings) -> None:
-        self._timeline, self._lettering = timeline, Lettering(settings.font)
+    def __init__(self, timeline: Timeline, settings: DisplaySettings, selection: Selection) -> None:
+        self._timeline, self._selection, self._lettering = timeline, selection, Lettering(settings.font)
         self._caption = lru_cache(2)(self._draw_caption)
 
-    def paint_title(self, frame: av.VideoFrame, subject: str) -> None:
-        """Over a blurred picture of the match. `subject` is whose moments they are, if not everyone's."""
+    def paint_title(self, frame: av.VideoFrame) -> None:
+        """Over a blurred picture of the match."""
         timeline, planes = self._timeline, planes_of(frame)
         for plane in planes:
             small = cv2.resize(plane, (_BACKDROP_BLUR_PX, _BACKDROP_BLUR_PX), interpolation=cv2.INTER_AREA)
@@ -61,7 +64,7 @@ class ReelGraphics:
             top = frame.height / 2 + down * unit - line.size_px
             sprite.blend(planes, _even(x - align * line.width_px), _even(top))
 
-        write(subject or "HIGHLIGHTS", 4.5, _ACCENT, middle, -17, room, 0.5)
+        write(self._selection.subject(timeline) or "HIGHLIGHTS", 4.5, _ACCENT, middle, -17, room, 0.5)
         write(timeline.date_text, 4, _MUTED, middle, 17, room, 0.5)
         if not (final := timeline.scores.final):
             write(timeline.headline, 9, _WHITE, middle, 0, room, 0.5)
@@ -78,12 +81,20 @@ class ReelGraphics:
         timeline, side = self._timeline, min(frame.width, frame.height)
         time = timeline.clock.at(moment_t(piece))
         when = (time.minute, time.half_name) if time else (elapsed(moment_t(piece)).removeprefix("0:"), "")
-        words = timeline.what(piece), timeline.who(piece) or (piece.team if piece.type == "player" else "")
+        words = timeline.what(piece), self._names(piece)
         height, margin = max(_LEAST_CAPTION_PX, round(_CAPTION_HEIGHT * side)), _even(_MARGIN * side)
         sprite = self._caption(
             when, words, score_text(timeline.scores.at(t)), height, frame.width - 2 * margin
         )
         sprite.blend(planes_of(frame), margin, _even(frame.height - margin - sprite.height))
+
+    def _names(self, piece: Span) -> str:
+        """Those whose reel it is come first. Under a goal, an opponent's name would read as its scorer's."""
+        if piece.type == "player":
+            return self._timeline.who(piece) or piece.team
+        chosen = [person for person in piece.people if person in self._selection.people]
+        others = [p for p in piece.people if p not in chosen and (not piece.team or p.team == piece.team)]
+        return self._timeline.who(replace(piece, people=(*chosen, *others)[:_MOST_NAMES]))
 
     def _draw_caption(
         self, when: tuple[str, str], words: tuple[str, str], score: str, height: int, room: int

@@ -12,7 +12,7 @@ import av
 from edge.media import Frame, PlaybackSound
 from edge.sources.connection import TransportConnection
 from edge.sources.container import SPLICED_FORMATS, Reader, Wants
-from edge.sources.files import connect, duration_s, open_file, read_between
+from edge.sources.files import connect, duration_s, read_between
 from edge.sources.tracks import Choice
 
 # Sound is stored up to this far from its picture, and an open GOP starts before its keyframe.
@@ -83,8 +83,11 @@ def read_stretch(
 
 
 def length_s(path: str, analysed_s: float) -> float:
-    """A file whose timestamps may reset is as long as it says, or as analysis found it to be."""
-    with open_file(path) as container:
-        is_spliced = container.format.name in SPLICED_FORMATS
+    """A file whose timestamps may reset is as long as it says, or as analysis found it to be.
+
+    Raises InputError if it is no recording.
+    """
+    with connect(path) as connection, closing(Reader(connection, path, Wants())):
+        is_spliced = connection.container.format.name in SPLICED_FORMATS
     stated_s = duration_s(path)
     return max(stated_s, analysed_s) if is_spliced or not stated_s else stated_s

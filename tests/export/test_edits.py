@@ -47,7 +47,7 @@ def test_events_that_give_only_names_are_corrected_too(tmp_path):
     seen = match.see(SILVA_7, 5)
     match.add(ev.Highlight(t=0, end=9, score=1, players=("Silva", "Unseen")))
     match.correct(seen, name="Costa")
-    assert of_type(match.save(tmp_path / "a.jsonl"), "highlight", "players") == [("Unseen; Costa",)]
+    assert of_type(match.save(tmp_path / "a.jsonl"), "highlight", "players") == [("Costa; Unseen",)]
 
 
 def test_a_trimmed_highlight_has_its_new_label_and_only_those_still_in_it(played, saved):
@@ -94,3 +94,9 @@ def test_the_work_grows_no_faster_than_the_events_and_hides(tmp_path):
 
     calls(10)
     assert calls(2000) < 5 * calls(500)
+
+
+def test_an_edit_typed_by_hand_needs_only_its_target(played, saved):
+    with (path := saved()).open("a") as file:
+        print(f'{{"type": "retract", "t": 0, "target": "{played.ids["crowd"]}"}}', file=file)
+    assert export(path, "--format", "edl").count("COMMENT") == 1

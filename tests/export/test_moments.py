@@ -141,3 +141,11 @@ def test_the_index_finds_exactly_what_overlaps(stretches, start, length):
     spans = [Span("player", t, t + seconds, str(place)) for place, (t, seconds) in enumerate(stretches)]
     expected = {span.label for span in spans if span.start < start + length and span.end > start}
     assert {span.label for span in SpanIndex(spans).during(start, start + length)} == expected
+
+
+@pytest.mark.parametrize("form", ["vtt", "sportscode", "edl", "html"])
+def test_the_highlights_of_a_chat_log_alone_are_exported(tmp_path, form):
+    (chat := tmp_path / "chat.csv").write_text("seconds,text\n1,hello\n")
+    match = Played(chat)
+    match.highlight(3, 9, label="Chat erupts")
+    assert "Chat erupts" in export(match.save(tmp_path / "a.jsonl"), "--format", form)

@@ -134,3 +134,13 @@ def test_a_reel_that_is_stopped_leaves_nothing(counter, tmp_path):
         until(lambda: list(folder.iterdir()))
         process.terminate()
     assert (process.returncode, list(folder.iterdir())) == (128 + signal.SIGTERM, [])
+
+
+def test_an_interlaced_recording_is_not_combed(tmp_path, counter, reel):
+    fields = (
+        "-t 2 -vf geq=lum='60+120*mod(Y,2)':cb=128:cr=128,setfield=tff -flags +ildct -c:v mpeg2video -q:v 2"
+    )
+    match = Played(ffmpeg(counter, fields, tmp_path / "a.ts"))
+    match.highlight(0, 2)
+    _, luma = lumas(reel(match.save(tmp_path / "a.jsonl"), "--length", "2"))[25]
+    assert np.ptp(luma[20:60]) < 15

@@ -1,6 +1,13 @@
 import json
 import urllib.error
 import urllib.request
+from contextlib import closing
+from http.client import HTTPConnection
+from urllib.parse import urlsplit
+
+from tests.export.played import Played
+from tests.footage import ffmpeg
+from tools.peers import until
 
 
 def ask(url, body=None, **headers):
@@ -44,3 +51,16 @@ def test_a_name_is_corrected_all_match_at_once(played, saved, serve):
     moments = json.loads(reply[1])["moments"]
     assert [one["colour"] for one in moments if one["what"] == "Son"] == ["#73b9eb"] * 3
     assert "Kane" not in str(moments)
+
+
+def test_an_export_that_nobody_waits_for_stops_and_leaves_nothing(counter, tmp_path, serve, monkeypatch):
+    match = Played(ffmpeg(counter, "-c copy", tmp_path / "long.mp4", before="-stream_loop 40"))
+    match.highlight(0, 3600)
+    (folder := tmp_path / "temporary").mkdir()
+    monkeypatch.setenv("TMPDIR", str(folder))
+    address = urlsplit(serve(match.save(tmp_path / "a.jsonl"))).netloc
+    with closing(HTTPConnection(address)) as connection:
+        connection.request("POST", "/api/matches/1/export", json.dumps({"format": "clips"}))
+        until(lambda: list(folder.rglob("*.part")))
+    until(lambda: not list(folder.iterdir()))
+    assert float(ask(f"http://{address}/api/progress")[1]) < 0.5

@@ -18,7 +18,7 @@ from edge.web.guard import reply
 from edge.web.review.actions import AnyAction, events_for
 from edge.web.review.downloads import Download
 from edge.web.review.matches import Matches
-from edge.web.review.video import plays_as_it_is, transcoded
+from edge.web.review.video import plays_as_it_is, prepare, transcoded
 from edge.web.review.view import view_of
 
 _MOST_STREAMS = 6
@@ -54,7 +54,10 @@ class ReviewApi:
         )
 
     async def _show(self, request: web.Request) -> web.Response:
-        return reply(await asyncio.to_thread(lambda: view_of(self._matches.read(_key(request)))))
+        timeline = await asyncio.to_thread(self._matches.read, _key(request))
+        view = await asyncio.to_thread(view_of, timeline)
+        threading.Thread(target=prepare, args=(timeline.footage, self._settings.source), daemon=True).start()
+        return reply(view)
 
     async def _edit(self, request: web.Request) -> web.Response:
         action = msgspec.json.decode(await request.read(), type=AnyAction)

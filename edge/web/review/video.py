@@ -1,7 +1,7 @@
 """A match's picture for a browser: the file itself if browsers play it, or else H.264 made on the way."""
 
 from collections.abc import Generator, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 
 import av
 
@@ -53,6 +53,14 @@ def unbroken(stretches: Sequence[Stretch]) -> list[list[Stretch]]:
             runs.append([])
         runs[-1].append(stretch)
     return runs
+
+
+def prepare(footage: Footage, settings: SourceSettings) -> None:
+    """A first jump far into a transport stream has to read all before it, so that is begun at once."""
+    for file in footage.recording:
+        if file.is_here:
+            with suppress(InputError, OSError):
+                first_picture([file.within(file.end_t - 1, file.end_t)], settings)
 
 
 class _Written:

@@ -112,6 +112,9 @@ async function stream(path, closed) {
 }
 
 video.addEventListener("timeupdate", explainGap);
+for (const name of ["seeking", "waiting", "seeked", "canplay", "emptied"]) {
+  video.addEventListener(name, () => $("screen").classList.toggle("loading", ["seeking", "waiting"].includes(name)));
+}
 video.addEventListener("error", () => explain("This browser cannot play the video."));
 
 // A stream runs dry just before its end; the next clip, if there is one, follows.
