@@ -2,7 +2,6 @@
 
 import json
 import logging
-import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -27,8 +26,9 @@ _RATES = [
 class _Cut:
     heading: str
     path: str
+    origin_frame: int
     first_frame: int
-    """By the file's own timecode."""
+    """By the file's own timecode, which begins at `origin_frame`."""
     frames: int
     is_drop_frame: bool
 
@@ -45,8 +45,8 @@ def _frame_rate(timeline: Timeline) -> Fraction:
     return min(_RATES, key=lambda rate: abs(rate - frame / t)) if frame and t else Fraction(25)
 
 
-def _timecode_of(path: str) -> tuple[int, bool]:
-    if not os.path.isfile(path):
+def _timecode_of(path: str, is_here: bool) -> tuple[int, bool]:
+    if not is_here:
         return 0, False
     from edge.sources.files import start_timecode
 
@@ -60,10 +60,11 @@ def _cuts(timeline: Timeline, spans: Sequence[Span], rate: Fraction) -> Iterator
         if not (stretches := timeline.footage.for_editor(span.start, span.end)):
             beyond.append(span)
         for stretch in stretches:
-            origin, is_drop_frame = timecode_of(stretch.path)
+            origin, is_drop_frame = timecode_of(stretch.path, stretch.is_here)
             first, end = (round((t - stretch.file_t) * rate) for t in (stretch.start_t, stretch.end_t))
             if end > first:
-                yield _Cut(timeline.heading(span), stretch.path, origin + first, end - first, is_drop_frame)
+                heading = timeline.heading(span)
+                yield _Cut(heading, stretch.path, origin, origin + first, end - first, is_drop_frame)
     if beyond:
         log.warning(
             "the recording ends before %s, so moments are left out. If it has parts, give --video for each",
@@ -116,13 +117,15 @@ def to_otio(timeline: Timeline, spans: Sequence[Span]) -> str:
             "Clip",
             name=cut.heading,
             source_range=node("TimeRange", start_time=time(cut.first_frame), duration=time(cut.frames)),
-            media_reference=node("ExternalReference", target_url=url, available_range=available(cut.path)),
+            media_reference=node(
+                "ExternalReference", target_url=url, available_range=available(cut.path, cut.origin_frame)
+            ),
         )
 
     @cache
-    def available(path: str) -> dict[str, object] | None:
+    def available(path: str, origin: int) -> dict[str, object] | None:
         """Without it, an editor takes the file to begin at timecode zero."""
-        if not (origin := _timecode_of(path)[0]):
+        if not origin:
             return None
         from edge.sources.files import duration_s
 

@@ -69,7 +69,7 @@ class Footage:
 
     @property
     def paths(self) -> list[str]:
-        """Every file that the events or the user name, the recording's first. None is opened for it."""
+        """Every file that the events or the user name. None is opened for it."""
         named = [event.path for event in self._record.events if isinstance(event, Part)]
         named += dict.fromkeys(event.source for event in self._record.events)
         return [*self._videos, *map(self._found, named), *(clip.path for clip in self.clips)]

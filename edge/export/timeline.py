@@ -78,15 +78,15 @@ class Timeline:
         match = self.record.match
         stamps = (event.utc for event in self.events if event.utc and not event.run.startswith(REVIEW_RUN))
         stamp = (match and match.utc) or next(stamps, None)
-        path = self.footage.paths[0]
-        if not stamp and os.path.isfile(path):
+        path = next((file.path for file in self.footage.recording if file.is_here), None)
+        if not stamp and path:
             from edge.sources.files import open_file
 
             with open_file(path) as container:
                 stamp = container.metadata.get("creation_time")
         with suppress(InputError):
             return parse_when(stamp or "").astimezone().date()
-        return date.fromtimestamp(os.path.getmtime(path)) if os.path.isfile(path) else None
+        return date.fromtimestamp(os.path.getmtime(path)) if path else None
 
     def name(self, person: Person) -> str:
         """With the team and number, where the name alone would mean several people."""

@@ -53,7 +53,7 @@ def reel(folder: Path) -> Iterator[str]:
     )
     events = _write_match(folder / "match.jsonl", video, 90 * 60)
     cpu_s, peak_mb = cost([*TOUCHLINE, "export", events, "--out", out := folder / "reel.mp4"])
-    yield f"a reel of {duration_s(str(out)):.0f} s from 90 minutes of 1080p25: {cpu_s:.0f} s, {peak_mb:.0f} MB"
+    yield f"a reel of {duration_s(str(out)):.0f} s from 90 min of 1080p25: {cpu_s:.0f} s, {peak_mb:.0f} MB"
 
 
 def text(folder: Path) -> Iterator[str]:
@@ -62,7 +62,7 @@ def text(folder: Path) -> Iterator[str]:
         yield f"a three-hour {form}: {cost([*TOUCHLINE, 'export', events, '--format', form])[0]:.1f} s"
     matches, before_s = Matches(events, Facts()), time.process_time()
     msgspec.json.encode(view_of(matches.read(1)))
-    yield f"the review page's copy of it, on opening and after each edit: {time.process_time() - before_s:.2f} s"
+    yield f"its review page, on opening and after each edit: {time.process_time() - before_s:.2f} s"
 
 
 def stream(folder: Path) -> Iterator[str]:
