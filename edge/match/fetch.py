@@ -1,6 +1,5 @@
 """Downloads, for the two things that use a network when there is one."""
 
-from base64 import b64encode
 from collections.abc import Iterator
 from http.client import HTTPException
 from urllib.request import Request, urlopen
@@ -15,9 +14,7 @@ def fetch(url: str, limit_mb: int) -> Iterator[bytes]:
     address = split_url(url)
     request = Request(address.bare, headers={"User-Agent": "touchline"})
     if address.user:
-        request.add_unredirected_header(
-            "Authorization", "Basic " + b64encode(f"{address.user}:{address.password}".encode()).decode()
-        )
+        request.add_unredirected_header("Authorization", address.authorization)
     try:
         with urlopen(request, timeout=_TIMEOUT_S) as reply:
             for _ in range(limit_mb):
