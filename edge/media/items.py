@@ -53,6 +53,8 @@ class ShotFrame:
     overview: np.ndarray | None = None
     embedding: np.ndarray | None = None
     """Set, with `overview`, on the frames that the shot model looked at."""
+    sports: np.ndarray | None = None
+    """The probability of each of `SPORTS`, on the frames that the scene model looked at too."""
     marks: list[tuple[Box, str]] = field(default_factory=list)
     """The numbers read in this frame, for the operator's layer of the display."""
 
