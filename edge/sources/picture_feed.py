@@ -1,5 +1,6 @@
 """The main live input: a camera, a stream, or a file played in real time."""
 
+import gc
 import logging
 import time
 from collections.abc import Callable
@@ -69,6 +70,8 @@ class PictureFeed(Feed):
                     self._play_to_change(reader, paced)
             finally:
                 self._end_t, self._next_index = reader.timeline.end_t, reader.next_index
+                # PyAV's objects form cycles, and are too few to set off a collection by themselves.
+                gc.collect()
 
     def _play_to_change(self, reader: Reader, paced: bool) -> None:
         self._skipping = False

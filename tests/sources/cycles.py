@@ -1,6 +1,6 @@
 """Run as a program: reads a source that keeps dropping, with clips on, and prints what each cycle leaves.
 
-Garbage collection is off, so whatever only a collection would free counts as a leak.
+Automatic garbage collection is off, so that the result does not depend on when it runs.
 """
 
 import gc
