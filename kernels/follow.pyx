@@ -7,68 +7,76 @@ from libc.stdlib cimport abs
 cdef enum:
     COLUMNS = 6
     ROWS = 10
-    REACH = 4
+    STEPS_PER_HEIGHT = 12
+    NEAR_STEPS = 2
+    FAR_STEPS = 8
 
 
-cdef struct Patch:
+cdef struct Search:
     int xs[COLUMNS]
     int ys[ROWS]
     int values[ROWS * COLUMNS * 3]
+    int guess_x, guess_y, first_step, step_cost
+    int best_x, best_y, best
 
 
 cdef inline int within(int value, int count) noexcept nogil:
     return min(max(value, 0), count - 1)
 
 
-cdef int difference(Patch* patch, const uint8_t[:, :, ::1] image, int dx, int dy, int total,
-                    int limit) noexcept nogil:
-    """`total` plus the patch's difference from the image, or anything from `limit` up once it is past that."""
+cdef inline void attempt(Search* search, const uint8_t[:, :, ::1] image, int dx, int dy) noexcept nogil:
+    """Keeps this shift if it costs less than the best so far."""
     cdef int row, column
+    cdef int total = search.step_cost * (abs(dx - search.guess_x) + abs(dy - search.guess_y)) // search.first_step
     cdef int offsets[COLUMNS]
-    cdef const int* value = patch.values
+    cdef int* value = search.values
     cdef const uint8_t* line
     cdef const uint8_t* pixel
     for column in range(COLUMNS):
-        offsets[column] = 3 * within(patch.xs[column] + dx, image.shape[1])
+        offsets[column] = 3 * within(search.xs[column] + dx, image.shape[1])
     for row in range(ROWS):
-        if total >= limit:
-            break
-        line = &image[within(patch.ys[row] + dy, image.shape[0]), 0, 0]
+        if total >= search.best:
+            return
+        line = &image[within(search.ys[row] + dy, image.shape[0]), 0, 0]
         for column in range(COLUMNS):
             pixel = line + offsets[column]
             total += abs(pixel[0] - value[0]) + abs(pixel[1] - value[1]) + abs(pixel[2] - value[2])
             value += 3
-    return total
+    if total < search.best:
+        search.best, search.best_x, search.best_y = total, dx, dy
+
+
+cdef void descend(Search* search, const uint8_t[:, :, ::1] image, int across, int down) noexcept nogil:
+    """So many steps each way from the guess, then ever shorter steps around the best."""
+    cdef int row, column, x = search.guess_x, y = search.guess_y, step = search.first_step
+    while step:
+        for row in range(-down, down + 1):
+            for column in range(-across, across + 1):
+                attempt(search, image, x + column * step, y + row * step)
+        x, y, step, across, down = search.best_x, search.best_y, step // 2, 1, 1
 
 
 def follow(const uint8_t[:, :, ::1] before, const uint8_t[:, :, ::1] after, const int32_t[:, ::1] boxes,
-           int32_t[:, ::1] shifts, int step_cost):
+           int32_t[:, ::1] shifts, int step_cost, int good_cost):
     """Each shift is a guess on the way in, and the best match near it on the way out."""
-    cdef Patch patch
-    cdef int index, row, column, channel, step, first_step, reach, i, j, x, y, best_x, best_y, best, cost
+    cdef Search search
+    cdef int index, row, column, channel
     with nogil:
         for index in range(boxes.shape[0]):
             for column in range(COLUMNS):
-                x = boxes[index, 0] + boxes[index, 2] * (2 * column + 1) // (2 * COLUMNS)
-                patch.xs[column] = within(x, before.shape[1])
+                search.xs[column] = within(
+                    boxes[index, 0] + boxes[index, 2] * (2 * column + 1) // (2 * COLUMNS), before.shape[1])
             for row in range(ROWS):
-                y = boxes[index, 1] + boxes[index, 3] * (2 * row + 1) // (2 * ROWS)
-                patch.ys[row] = within(y, before.shape[0])
+                search.ys[row] = within(
+                    boxes[index, 1] + boxes[index, 3] * (2 * row + 1) // (2 * ROWS), before.shape[0])
                 for column in range(COLUMNS):
                     for channel in range(3):
-                        patch.values[(row * COLUMNS + column) * 3 + channel] = (
-                            before[patch.ys[row], patch.xs[column], channel])
-            step = first_step = max(2, boxes[index, 3] // 12)
-            best_x, best_y, reach = shifts[index, 0], shifts[index, 1], REACH
-            best = difference(&patch, after, best_x, best_y, 0, 1 << 30)
-            while step:
-                x, y = best_x, best_y
-                for row in range(-reach, reach + 1):
-                    for column in range(-reach, reach + 1):
-                        i, j = x + column * step, y + row * step
-                        cost = step_cost * (abs(i - shifts[index, 0]) + abs(j - shifts[index, 1])) // first_step
-                        cost = difference(&patch, after, i, j, cost, best)
-                        if cost < best:
-                            best, best_x, best_y = cost, i, j
-                step, reach = step // 2, 1
-            shifts[index, 0], shifts[index, 1] = best_x, best_y
+                        search.values[(row * COLUMNS + column) * 3 + channel] = (
+                            before[search.ys[row], search.xs[column], channel])
+            search.first_step, search.step_cost = max(2, boxes[index, 3] // STEPS_PER_HEIGHT), step_cost
+            search.guess_x, search.guess_y, search.best = shifts[index, 0], shifts[index, 1], 1 << 30
+            attempt(&search, after, search.guess_x, search.guess_y)
+            descend(&search, after, NEAR_STEPS, NEAR_STEPS // 2)
+            if search.best > good_cost:
+                descend(&search, after, FAR_STEPS, FAR_STEPS // 2)
+            shifts[index, 0], shifts[index, 1] = search.best_x, search.best_y

@@ -6,7 +6,7 @@ from edge.vision.players.tracks import Tracker
 from edge.vision.players.votes import Votes
 
 RED, BLUE = (80, 210, 100), (70, 100, 200)
-TEXTURE = np.random.default_rng(0).integers(-12, 12, (40, 16, 1))
+TEXTURE = (40 * np.sin(np.arange(16) / 3) * np.cos(np.arange(40)[:, None] / 5))[..., None] * (1, 0, 0)
 
 
 def scene(*people):

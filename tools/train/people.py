@@ -2,6 +2,8 @@
 
 import sys
 from functools import cache
+from itertools import pairwise
+from typing import Any
 
 import cv2
 import numpy as np
@@ -23,6 +25,9 @@ BATCHES = ((256, 160, 24), (256, 160, 24), (224, 288, 16))
 # The sizes of the people that each level answers for, in pixels. They overlap.
 LEVEL_SIZES_PX = ((0, 88), (64, 10_000))
 FROZEN = 4
+CALIBRATION_CONTRAST = 0.75
+# What the teacher is unsure of is mostly a spectator or a limb.
+UNSURE_WEIGHT = 0.25
 QUARTERS = np.array([(-0.25, -0.25), (0.25, -0.25), (-0.25, 0.25), (0.25, 0.25)])
 
 
@@ -121,7 +126,7 @@ def anchors(width: int, height: int) -> np.ndarray:
 
 
 def targets(boxes: np.ndarray, points: np.ndarray) -> np.ndarray:
-    """For each output: the box that it should give, that box's weight, and whether its score counts."""
+    """For each output: the box that it should give, that box's weight, and its score's weight."""
     wanted = np.zeros((len(points), 6), np.float32)
     wanted[:, 2:4] = wanted[:, 5] = 1
     if not len(boxes):
@@ -141,7 +146,7 @@ def targets(boxes: np.ndarray, points: np.ndarray) -> np.ndarray:
     totals = np.bincount(owner, weight, len(boxes))
     wanted[is_person, :4] = boxes[owner[is_person], :4]
     wanted[:, 4] = weight / np.sqrt(totals[owner] + 1e-6)
-    wanted[:, 5] = is_person | ~((distance < 2.5) & at_level & ~is_sure).any(0)
+    wanted[~is_person & ((distance < 2) & at_level & ~is_sure).any(0), 5] = UNSURE_WEIGHT
     return wanted
 
 
@@ -161,9 +166,38 @@ def detection_loss(
     hull = (high.maximum(true[:, 2:]) - low.minimum(true[:, :2])).prod(1)
     box_loss = ((2 - both / either - either / hull) * weight).sum() / (weight.sum() + 1)
     quality = torch.zeros_like(logits).masked_scatter(is_person, (both / either).detach())
-    focus = torch.where(is_person, 1.0, 0.9 * logits.detach().sigmoid() ** 1.5) * wanted[..., 5]
+    focus = torch.where(is_person, 1.0, 2 * logits.detach().sigmoid() ** 1.5) * wanted[..., 5]
     score_loss = functional.binary_cross_entropy_with_logits(logits, quality, focus, reduction="sum")
     return 2 * box_loss + score_loss / (is_person.sum() + 1)
+
+
+@torch.no_grad()
+def equalise(model: PeopleNet, images: torch.Tensor) -> None:
+    """Rescale channels so that each fills its layer's int8 range. What the model computes does not change."""
+    blocks: list[Any] = [*model.early[3:], *model.middle, *model.late, model.small.mix, model.large.mix]
+    pairs = [pair for chain in ([*model.early[:3], blocks[0][0]], *blocks) for pair in pairwise(chain)]
+    peaks: dict[nn.Module, torch.Tensor] = {}
+    hooks = [
+        layer.register_forward_hook(lambda layer, _, out: peaks.update({layer: out.abs().amax((0, 2, 3))}))
+        for layer, _ in pairs
+    ]
+    model.eval()(images)
+    for hook in hooks:
+        hook.remove()
+    for layer, following in pairs:
+        # A layer that mixes channels has one scale for all of their weights, so it takes only part of this.
+        is_depthwise = following[0].groups > 1
+        shares = (peaks[layer] / peaks[layer].max()).clamp(min=0.03) ** (1 if is_depthwise else 0.6)
+        layer[1].weight /= shares
+        layer[1].bias /= shares
+        following[0].weight *= shares.view(-1, 1, 1, 1) if is_depthwise else shares.view(1, -1, 1, 1)
+
+
+def save(model: PeopleNet, samples: Samples) -> None:
+    # The ranges come from pictures of less contrast: clipping a rare peak costs less than coarse steps do.
+    images = CALIBRATION_CONTRAST * pixels(np.stack([samples.draw(256, 160)[0] for _ in range(48)]))
+    equalise(model, images)
+    export(model, images, MODELS / "people.tflite")
 
 
 def main(minutes: float) -> None:
@@ -178,8 +212,8 @@ def main(minutes: float) -> None:
         wanted = torch.from_numpy(np.stack([targets(each, points) for each in boxes]))
         return detection_loss(model(pixels(np.stack(images))), wanted, points)
 
-    fit("people", model, loss, minutes, 2.5e-3)
-    export(model, pixels(np.stack([samples.draw(256, 160)[0] for _ in range(150)])), MODELS / "people.tflite")
+    fit("people", model, loss, minutes, 2e-3)
+    save(model, samples)
 
 
 if __name__ == "__main__":

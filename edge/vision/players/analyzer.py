@@ -170,8 +170,9 @@ class PlayerAnalyzer(Analyzer):
 
 
 def _pan(blocks: np.ndarray | None) -> tuple[float, float]:
-    """How far the picture has moved, by the middle one of its thumbnail's block matches."""
+    """How far the picture has moved, by the middle one of its thumbnail's textured blocks."""
     if blocks is None:
         return 0.0, 0.0
-    dx, dy = np.sort(blocks[3:].reshape(2, -1))[:, blocks[0].size // 2].tolist()
+    textured = np.argsort(blocks[2], axis=None, kind="stable")[blocks[2].size // 2 :]
+    dx, dy = np.sort(blocks[3:].reshape(2, -1)[:, textured])[:, len(textured) // 2].tolist()
     return -dx / THUMBNAIL_SIZE[0], -dy / THUMBNAIL_SIZE[1]

@@ -8,7 +8,7 @@ from edge.media import Picture
 from edge.vision.finder import Finder, group_apart, inside
 from edge.vision.strategies import whole_window
 
-FAINT_SCORE, CLEAR_SCORE = 0.2, 0.38
+FAINT_SCORE, CLEAR_SCORE = 0.33, 0.5
 """A faint person is enough to keep a track; a new one needs a clear one."""
 _PER_CELL = 4
 # A still has no later frame to fall back on, so it is searched at two sizes.

@@ -11,7 +11,7 @@ from edge.vision.finder import Found, ious, shared_areas
 from edge.vision.players.people import CLEAR_SCORE
 
 MOST_TRACKS = 40
-LOST_S = 0.7
+LOST_S = 0.5
 """A track that no search has found for this long is lost. It may be found again until it is forgotten."""
 _FORGOTTEN_S = 1.6
 _ESTABLISHED = 3
@@ -22,12 +22,13 @@ _RIVAL_SHARE = 0.7
 _TINT_TOLERANCES = np.array([60, 24, 24], np.float32)
 _TINT_POINTS = np.array([(x, y) for x in (0.38, 0.5, 0.62) for y in (0.25, 0.33, 0.41)])
 _GROUND_POINTS = np.array([(-0.4, 0.95), (1.4, 0.95), (0.5, 1.12)])
-_DETECTION_SHARE = 0.75
+# How far a detection moves the box and the velocity, and a block match the velocity.
+_DETECTION_SHARE, _DRIFT_SHARE, _MATCH_SHARE = 0.75, 0.6, 0.8
 # Takes a box to its head and torso, which change least in a stride.
-_CORE = np.array([(1, 0, 0, 0), (0, 1, 0, 0), (0.15, 0, 0.7, 0), (0, 0.05, 0, 0.65)])
+_CORE = np.array([(1, 0, 0, 0), (0, 1, 0, 0), (0.22, 0, 0.56, 0), (0, 0.08, 0, 0.62)])
 # What is left of a match when the tints are quite unlike; more where somebody may be standing in front.
-_TINT_FLOOR, _CROWDED_TINT_FLOOR = 0.15, 0.35
-_CROWDED_SWERVE = 0.04
+_TINT_FLOOR, _CROWDED_TINT_FLOOR = 0.25, 0.35
+_HIDDEN_SWERVE = 0.08
 
 
 @dataclass(eq=False)
@@ -46,6 +47,19 @@ class Track:
     may_be_swapped: bool = False
     """Set when it may have passed to somebody else; whoever acts on that clears it."""
 
+    def take(self, person: Found, tint: np.ndarray, t: float) -> None:
+        """A search has found it again."""
+        share = _DETECTION_SHARE if person.score >= CLEAR_SCORE else _DETECTION_SHARE / 2
+        dx, dy, dw, dh = (share * (new - old) for old, new in zip(self.box, person.box, strict=True))
+        x, y, w, h = self.box
+        self.box = x + dx, y + dy, w + dw, h + dh
+        if self.velocity:
+            gain = _DRIFT_SHARE / max(t - self.seen_t, 0.2)
+            self.velocity = self.velocity[0] + gain * (dx + dw / 2), self.velocity[1] + gain * (dy + dh / 2)
+        self.tint = self.tint + (0.1 if self.is_crowded else 0.3) * (tint - self.tint)
+        self.score += 0.4 * (person.score - self.score)
+        self.seen_t, self.sightings, self.misses = t, self.sightings + 1, 0
+
     def is_lost(self, t: float) -> bool:
         return self.misses > 1 and t - self.seen_t > LOST_S
 
@@ -61,17 +75,16 @@ class Tracker:
         if not before or not self.tracks or t <= before[0]:
             return
         passed_s, size = t - before[0], np.array(image.shape[1::-1] * 2)
-        known = [track.velocity for track in self.tracks if track.velocity]
-        usual = np.sort(known, axis=0)[len(known) // 2] if len(known) > 2 else np.divide(pan, passed_s)
-        velocities = np.array([track.velocity or usual for track in self.tracks])
+        panning = pan[0] / passed_s, pan[1] / passed_s
+        velocities = np.array([track.velocity or panning for track in self.tracks])
         boxes, shifts = np.array([track.box for track in self.tracks]), velocities * passed_s
         if before[1].shape == image.shape:
             matched = follow(before[1], image, boxes @ _CORE * size, shifts * size[:2]) / size[:2]
+            is_hidden = self._are_hidden(before[1], boxes)[:, None]
             # Behind somebody, the block that is matched is that other person's: keep going much as before.
-            is_crowded = np.array([[track.is_crowded] for track in self.tracks])
-            swerve = boxes[:, 2:] * np.where(is_crowded, _CROWDED_SWERVE, np.inf)
+            swerve = boxes[:, 2:] * np.where(is_hidden, _HIDDEN_SWERVE, np.inf)
             shifts = np.minimum(np.maximum(matched, shifts - swerve), shifts + swerve)
-            velocities += np.where(is_crowded, 0.2, 0.6) * (shifts / passed_s - velocities)
+            velocities += np.where(is_hidden, 0, _MATCH_SHARE) * (shifts / passed_s - velocities)
         boxes[:, :2] += shifts
         states = zip(
             self.tracks, boxes.tolist(), velocities.tolist(), _is_crowded(boxes).tolist(), strict=True
@@ -79,6 +92,13 @@ class Tracker:
         for track, (x, y, w, h), (dx, dy), is_in_crowd in states:
             track.box, track.velocity, track.is_crowded = (x, y, w, h), (dx, dy), is_in_crowd
         self.tracks = [track for track in self.tracks if _shows(track.box)]
+
+    def _are_hidden(self, image: np.ndarray, boxes: np.ndarray) -> np.ndarray:
+        is_crowded = np.array([track.is_crowded for track in self.tracks])
+        if not is_crowded.any():
+            return is_crowded
+        tints = np.array([track.tint for track in self.tracks])
+        return np.asarray(is_crowded & (_unlikeness(tints, _colours_at(image, boxes, _TINT_POINTS)) > 0.5))
 
     def correct(self, people: Sequence[Found]) -> None:
         """Take in what a search found in the picture that the tracks were last moved to."""
@@ -96,13 +116,7 @@ class Tracker:
         taken = set()
         for track, index in self._pairs(t, boxes, tints, image.shape[0] / image.shape[1]):
             taken.add(index)
-            person = people[index]
-            share = _DETECTION_SHARE if person.score >= CLEAR_SCORE else _DETECTION_SHARE / 2
-            x, y, w, h = (old + share * (new - old) for old, new in zip(track.box, person.box, strict=True))
-            track.box = x, y, w, h
-            track.tint = track.tint + (0.1 if track.is_crowded else 0.3) * (tints[index] - track.tint)
-            track.score += 0.4 * (person.score - track.score)
-            track.seen_t, track.sightings, track.misses = t, track.sightings + 1, 0
+            track.take(people[index], tints[index], t)
             track.is_on_pitch = on_pitch[index]
         for index, person in enumerate(people):
             if index not in taken and person.score >= CLEAR_SCORE and len(self.tracks) < MOST_TRACKS:
@@ -117,13 +131,13 @@ class Tracker:
         if not self.tracks:
             return []
         own = np.array([track.box for track in self.tracks])
-        unlike = ((np.array([track.tint for track in self.tracks])[:, None] - tints) / _TINT_TOLERANCES) ** 2
+        unlike = _unlikeness(np.array([track.tint for track in self.tracks])[:, None], tints)
         floors = np.array(
             [[_CROWDED_TINT_FLOOR if track.is_crowded else _TINT_FLOOR] for track in self.tracks]
         )
         affinity = ious(_widened(own, tallness), _widened(boxes, tallness))
-        affinity *= floors + (1 - floors) * np.exp(-unlike.sum(2))
-        affinity *= np.array([0.8 ** (track.misses - 1) for track in self.tracks])[:, None]
+        affinity *= floors + (1 - floors) * np.exp(-unlike)
+        affinity *= np.array([0.75 ** (track.misses - 1) for track in self.tracks])[:, None]
         rows, columns = np.nonzero(affinity > _LEAST_AFFINITY)
         ranked = sorted(zip(affinity[rows, columns].tolist(), rows.tolist(), columns.tolist(), strict=True))[
             ::-1
@@ -147,9 +161,14 @@ class Tracker:
 
 def _mark_if_alike(track: Track, rival: Track) -> None:
     """Their tints tell opponents apart again. A track just begun is most often a double of the other."""
-    is_alike = (((track.tint - rival.tint) / _TINT_TOLERANCES) ** 2).sum() < 1.5
+    is_alike = _unlikeness(track.tint, rival.tint) < 1.5
     if is_alike and min(track.sightings, rival.sightings) >= _ESTABLISHED:
         track.may_be_swapped = rival.may_be_swapped = True
+
+
+def _unlikeness(tints: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """About 1 where two tints cease to be of one shirt."""
+    return np.asarray((((tints - others) / _TINT_TOLERANCES) ** 2).sum(-1))
 
 
 def _is_forgotten(track: Track, t: float) -> bool:
@@ -168,7 +187,7 @@ def _shows(box: Box) -> bool:
 
 def _widened(boxes: np.ndarray, tallness: float) -> np.ndarray:
     """People move sideways by more than their narrow boxes allow for."""
-    return np.asarray(boxes + boxes[:, 3:] * (-0.1 * tallness, 0, 0.2 * tallness, 0))
+    return np.asarray(boxes + boxes[:, 3:] * (-0.12 * tallness, -0.06, 0.24 * tallness, 0.12))
 
 
 def _colours_at(image: np.ndarray, boxes: np.ndarray, points: np.ndarray) -> np.ndarray:
@@ -181,5 +200,4 @@ def _colours_at(image: np.ndarray, boxes: np.ndarray, points: np.ndarray) -> np.
 
 def _stand_together(image: np.ndarray, boxes: np.ndarray) -> list[bool]:
     grounds = _colours_at(image, boxes, _GROUND_POINTS)
-    unlike = ((grounds - np.sort(grounds, axis=0)[len(grounds) // 2]) / _TINT_TOLERANCES) ** 2
-    return list((unlike.sum(1) < 0.4).tolist())
+    return list((_unlikeness(grounds, np.sort(grounds, axis=0)[len(grounds) // 2]) < 0.4).tolist())
