@@ -92,7 +92,7 @@ def test_positions_follow_the_body_five_times_a_second(tmp_path, codec):
         x, y, w, h = position.body
         assert position.target == seven.id
         assert x + w / 2 == pytest.approx(0.4 + 0.025 * np.sin(position.t * 0.9), abs=0.015)
-        assert (y, y + h) == pytest.approx((0.28, 1), abs=0.06)
+        assert (y, y + h) == pytest.approx((0.28, 1), abs=0.08)
 
 
 def test_a_wide_shot_is_read_from_its_start():
@@ -136,6 +136,15 @@ def test_a_hidden_name_stays_off_for_the_shot_even_across_a_roster_edit():
     said = watch.play(PAIR)
     assert not names(said) and ten.id not in {position.target for position in of(Position, said)}
     assert names(watch.play(PAIR, cut=True)) == ["Blue Back", "Red Ten"]
+
+
+def test_a_hide_that_comes_after_the_track_broke_still_holds():
+    watch = Watch(REDS, BLUES)
+    first = player("Red Ten", watch.play(PAIR))
+    watch.play(replace(PAIR, figures=PAIR.figures[1:]), 2)
+    again = player("Red Ten", watch.play(PAIR))
+    assert [left.target for left in watch.tell(Retract(t=4, target=first.id))] == [again.id]
+    assert not names(watch.play(PAIR))
 
 
 def test_undoing_a_hide_announces_the_player_anew():

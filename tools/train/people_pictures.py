@@ -64,6 +64,15 @@ def _files() -> Iterator[tuple[str, Path]]:
     yield from (("photo", path) for path in paths[::4])
 
 
+def _name(path: Path) -> str:
+    return f"{path.parent.name}-{path.stem[-60:]}"
+
+
+def originals() -> dict[str, Path]:
+    """The file behind each picture that is not from a clip, by name."""
+    return {_name(path): path for _, path in _files()}
+
+
 def _frames() -> Iterator[tuple[str, np.ndarray]]:
     for name in CLIPS:
         with av.open(str(CORPUS / "clips" / f"{name}.mp4")) as clip:
@@ -91,7 +100,7 @@ def labelled() -> list[Labelled]:
         if name not in known:
             add(name, "clip", frame, teachers.people(frame, 720))
     for kind, path in _files():
-        name = f"{path.parent.name}-{path.stem[-60:]}"
+        name = _name(path)
         if name in known or path in measured:
             continue
         image = cv2.imread(str(path))

@@ -28,8 +28,6 @@ log = logging.getLogger(__name__)
 
 # People cannot be followed across a longer gap between frames.
 _LONGEST_STEP_S = 0.6
-# Two who may have been swapped stand on one spot, where either's tag is right, until they part.
-_PARTING_S = 0.3
 _REVIEW_S, _STORE_KITS_S, _HOPELESS_S = 0.5, 20.0, 60.0
 Item = ShotFrame | Lineup | MatchOver | Status | Retract | Restored | Correction
 
@@ -65,9 +63,8 @@ class PlayerAnalyzer(Analyzer):
                 self._announcer.forget_kits()
             case Status(input="video") if item.state != "up":
                 yield from self.flush()
-            case Retract() if person := self._shown_as(item.target):
-                yield from self._announcer.hide(person, item.t)
             case Retract():
+                yield from self._announcer.hide(item.target, self._people, item.t)
                 self._announcer.undo_correction(item.target, self._people)
             case Restored():
                 self._announcer.restore(item.target, self._people)
@@ -127,13 +124,7 @@ class PlayerAnalyzer(Analyzer):
         for person in known.values():
             yield from withdraw(person, t)
         for person in self._people:
-            if person.track.may_be_swapped:
-                person.track.may_be_swapped, person.doubted_t = False, t
-                person.votes.doubt()
-            if person.track.is_lost(t):
-                person.votes.doubt()
-                yield from withdraw(person, t)
-            elif person.doubted_t is not None and t - person.doubted_t > _PARTING_S:
+            if person.has_slipped(t):
                 yield from withdraw(person, t)
 
     def _read(self, shot: ShotFrame, is_shedding: bool) -> Iterator[Said]:

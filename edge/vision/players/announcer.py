@@ -21,6 +21,7 @@ _UNLIKELY_DOUBT = 1.5
 # How long a sure number waits for its team before it is sent without one.
 _TEAM_WAIT_S = 0.5
 _STALE_S = 0.5
+_MOST_SENT = 200
 Said = Player | PlayerLeft | Unnamed
 
 
@@ -28,17 +29,29 @@ class Announcer:
     def __init__(self, min_confidence: float) -> None:
         self._min_confidence = min_confidence
         self.namer, self.kits = Namer(()), KitClusters(LearnedKits())
+        self._sent: dict[str, tuple[str, np.ndarray]] = {}
+        """The number and shirt of this shot's latest events: one may be hidden after its track has broken."""
         self._hidden: dict[str, tuple[str, np.ndarray]] = {}
-        """The number and shirt of each event that the operator hid in this shot: tracks may break."""
 
     def start_shot(self) -> None:
+        self._sent.clear()
         self._hidden.clear()
 
-    def hide(self, person: Person, t: float) -> Iterator[PlayerLeft]:
-        assert person.player
-        person.hidden_id = person.player.id
-        self._hidden[person.player.id] = person.player.number, person.wearer.shirt
-        yield from withdraw(person, t)
+    def hide(self, target: str, everyone: Collection[Person], t: float) -> Iterator[PlayerLeft]:
+        if target not in self._sent:
+            return
+        self._hidden[target] = self._sent[target]
+        for person in everyone:
+            if person.player and (person.player.id == target or self._hider(person, person.player.number)):
+                person.hidden_id = target
+                yield from withdraw(person, t)
+
+    def _hider(self, person: Person, number: str) -> str | None:
+        """The hidden event that was of this number on this shirt."""
+        for target, (hidden_number, shirt) in self._hidden.items():
+            if number == hidden_number and likeness(shirt, person.wearer.shirt) > SAME_KIT:
+                return target
+        return None
 
     def restore(self, target: str, everyone: Collection[Person]) -> None:
         self._hidden.pop(target, None)
@@ -58,24 +71,19 @@ class Announcer:
         self, person: Person, everyone: Collection[Person], frame: Frame, is_off_pitch: bool = False
     ) -> Iterator[Said]:
         """Send, change or withdraw this person's event, as the evidence now stands."""
-        if person.hidden_id or person.correction_id:
+        if person.hidden_id or person.correction_id or not person.shirt_looks:
             return
         number, confidence = person.votes.verdict()
         is_unlikely = is_off_pitch or self.namer.is_unlisted(number)
         is_sure = (1 - confidence) ** (1 / _UNLIKELY_DOUBT if is_unlikely else 1) <= 1 - self._min_confidence
         if person.player and person.player.number != number:
             yield from withdraw(person, frame.t)
-        if not number or not (is_sure or person.player):
+        if not number or not ((is_sure and person.doubted_t is None) or person.player):
             person.sure_t = math.inf
             return
-        for target, (hidden_number, shirt) in self._hidden.items():
-            if (
-                number == hidden_number
-                and not person.player
-                and likeness(shirt, person.wearer.shirt) > SAME_KIT
-            ):
-                person.hidden_id = target
-                return
+        if not person.player and (target := self._hider(person, number)):
+            person.hidden_id = target
+            return
         person.sure_t = min(person.sure_t, frame.t)
         if person.wearer.numbers != {number}:
             person.wearer.numbers, person.wearer.people = {number}, 1
@@ -92,6 +100,9 @@ class Announcer:
                 frame, number, who, person.number_box(), person.track.box, confidence
             )
             yield from said(person.player, who)
+            self._sent[person.player.id] = number, person.wearer.shirt
+            if len(self._sent) > _MOST_SENT:
+                del self._sent[next(iter(self._sent))]
 
     def correct(self, person: Person, correction: Correction) -> None:
         """The operator's word stays on the person, and teaches whose kit this is."""

@@ -9,25 +9,35 @@ from edge.events import Box, Player
 from edge.vision.kits import SHADES
 from edge.vision.players.clusters import Wearers
 from edge.vision.players.naming import Identity
-from edge.vision.players.tracks import Track
+from edge.vision.players.numbers import Reading
+from edge.vision.players.tracks import Track, unlikeness
 from edge.vision.players.votes import Votes
 
 # Somebody with no legible number may be an official or a fan, above all when off the pitch.
 _UNNUMBERED_WEIGHT, _OFF_PITCH_WEIGHT = 0.6, 0.1
 _SHIRT_MEMORY = 12.0
+# Two who may have been swapped stand on one spot, where either's tag is right, until they part.
+_PARTING_S = 0.3
+_OTHER_SHIRT = 2.0
+_CONFIRMS = 0.5
+
+
+def _nobody() -> Wearers:
+    return Wearers(np.zeros(len(SHADES), np.float32), 0)
 
 
 @dataclass(eq=False)
 class Person:
     track: Track
     votes: Votes = field(default_factory=Votes)
-    wearer: Wearers = field(default_factory=lambda: Wearers(np.zeros(len(SHADES), np.float32), 0))
+    wearer: Wearers = field(default_factory=_nobody)
     shirt_looks: float = 0
     looked_t: float = -math.inf
     blank_looks: int = 0
     """How many looks in a row have shown no number."""
     read_t: float = -math.inf
     read_number: str = ""
+    read_tint: np.ndarray | None = None
     number_place: Box = (0.3, 0.2, 0.4, 0.2)
     """Where the number was last read, as fractions of the body."""
     sure_t: float = math.inf
@@ -50,8 +60,32 @@ class Person:
         unnumbered = _UNNUMBERED_WEIGHT if self.track.is_on_pitch else _OFF_PITCH_WEIGHT
         wearer.people = max(wearer.people, 1 if wearer.numbers else unnumbered)
 
-    def place_number(self, box: Box) -> None:
-        x, y, w, h = self.track.box
+    def has_slipped(self, t: float) -> bool:
+        """Takes note of any sign that the track is on somebody else, and says whether the name must go."""
+        track = self.track
+        has_changed_shirt = self._has_changed_shirt()
+        if has_changed_shirt:
+            self.wearer, self.shirt_looks, self.read_tint = _nobody(), 0, None
+        if has_changed_shirt or track.is_lost(t):
+            self.votes.doubt()
+            self.doubted_t = -math.inf
+        elif track.may_be_swapped:
+            self.votes.doubt()
+            self.doubted_t = t
+        track.may_be_swapped = False
+        return self.doubted_t is not None and t - self.doubted_t > _PARTING_S
+
+    def _has_changed_shirt(self) -> bool:
+        if self.read_tint is None or self.track.is_crowded or self.track.misses:
+            return False
+        return bool(unlikeness(self.read_tint, self.track.tint) > _OTHER_SHIRT)
+
+    def vote(self, reading: Reading, t: float) -> None:
+        self.votes.add(reading.number, reading.confidence)
+        self.read_t, self.read_number, self.blank_looks = t, reading.number, 0
+        if self.votes.verdict()[0] == reading.number and reading.confidence > _CONFIRMS:
+            self.doubted_t, self.read_tint = None, self.track.tint
+        (x, y, w, h), box = self.track.box, reading.box
         self.number_place = (box[0] - x) / w, (box[1] - y) / h, box[2] / w, box[3] / h
 
     def number_box(self) -> Box:

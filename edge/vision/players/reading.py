@@ -13,7 +13,7 @@ from edge.vision.players.numbers import NumberReader
 from edge.vision.players.person import Person
 from edge.vision.players.shirts import cloth_around, torso_of, torso_shirt
 
-_LEAST_CONFIDENCE, _CONFIRMS = 0.25, 0.5
+_LEAST_CONFIDENCE = 0.25
 _TORSO_LOOKS, _CLOTH_WEIGHT = 3, 1.5
 # A number must suit its owner this many times better than anybody else whom it overlaps.
 _OWNER_LEAD = 1.5
@@ -37,11 +37,7 @@ def look_at(
     if owner:
         owner.see_shirt(cloth, _CLOTH_WEIGHT)
         if owner.read_t < frame.t:
-            owner.votes.add(reading.number, reading.confidence)
-            owner.place_number(reading.box)
-            owner.read_t, owner.read_number, owner.blank_looks = frame.t, reading.number, 0
-            if owner.votes.verdict()[0] == reading.number and reading.confidence > _CONFIRMS:
-                owner.doubted_t = None
+            owner.vote(reading, frame.t)
     return owner
 
 

@@ -1,5 +1,6 @@
 """The temporal filter: follows people through a shot, by block matching between detections."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -47,9 +48,11 @@ class Track:
     may_be_swapped: bool = False
     """Set when it may have passed to somebody else; whoever acts on that clears it."""
 
-    def take(self, person: Found, tint: np.ndarray, t: float) -> None:
+    def take(self, person: Found, tint: np.ndarray, t: float, is_far: bool) -> None:
         """A search has found it again."""
         share = _DETECTION_SHARE if person.score >= CLEAR_SCORE else _DETECTION_SHARE / 2
+        if is_far:
+            share, self.velocity = 1, None
         dx, dy, dw, dh = (share * (new - old) for old, new in zip(self.box, person.box, strict=True))
         x, y, w, h = self.box
         self.box = x + dx, y + dy, w + dw, h + dh
@@ -98,7 +101,7 @@ class Tracker:
         if not is_crowded.any():
             return is_crowded
         tints = np.array([track.tint for track in self.tracks])
-        return np.asarray(is_crowded & (_unlikeness(tints, _colours_at(image, boxes, _TINT_POINTS)) > 0.5))
+        return np.asarray(is_crowded & (unlikeness(tints, _colours_at(image, boxes, _TINT_POINTS)) > 0.5))
 
     def correct(self, people: Sequence[Found]) -> None:
         """Take in what a search found in the picture that the tracks were last moved to."""
@@ -113,25 +116,28 @@ class Tracker:
     def _match(self, t: float, image: np.ndarray, people: Sequence[Found]) -> None:
         boxes = np.array([person.box for person in people])
         tints, on_pitch = _colours_at(image, boxes, _TINT_POINTS), _stand_together(image, boxes)
-        taken = set()
-        for track, index in self._pairs(t, boxes, tints, image.shape[0] / image.shape[1]):
-            taken.add(index)
-            track.take(people[index], tints[index], t)
-            track.is_on_pitch = on_pitch[index]
+        tallness = image.shape[0] / image.shape[1]
+        owners = {index: track for track, index in self._pairs(boxes, tints, tallness)}
+        missing = [track for track in self.tracks if track not in owners.values()]
         for index, person in enumerate(people):
-            if index not in taken and person.score >= CLEAR_SCORE and len(self.tracks) < MOST_TRACKS:
-                self.tracks.append(
-                    Track(person.box, tints[index], person.score, t, is_on_pitch=on_pitch[index])
-                )
+            track = owners.get(index)
+            if not track and person.score >= CLEAR_SCORE:
+                near = [each for each in missing if _is_near(each, person.box, tints[index], tallness)]
+                if len(near) == 1:
+                    missing.remove(track := near[0])
+                elif len(self.tracks) < MOST_TRACKS:
+                    self.tracks.append(Track(person.box, tints[index], person.score, t))
+                    self.tracks[-1].is_on_pitch = on_pitch[index]
+            if track:
+                track.take(person, tints[index], t, is_far=index not in owners)
+                track.is_on_pitch = on_pitch[index]
 
-    def _pairs(
-        self, t: float, boxes: np.ndarray, tints: np.ndarray, tallness: float
-    ) -> list[tuple[Track, int]]:
+    def _pairs(self, boxes: np.ndarray, tints: np.ndarray, tallness: float) -> list[tuple[Track, int]]:
         """Each track with its detection, likeliest first. Tracks that had a close rival are marked."""
         if not self.tracks:
             return []
         own = np.array([track.box for track in self.tracks])
-        unlike = _unlikeness(np.array([track.tint for track in self.tracks])[:, None], tints)
+        unlike = unlikeness(np.array([track.tint for track in self.tracks])[:, None], tints)
         floors = np.array(
             [[_CROWDED_TINT_FLOOR if track.is_crowded else _TINT_FLOOR] for track in self.tracks]
         )
@@ -161,14 +167,21 @@ class Tracker:
 
 def _mark_if_alike(track: Track, rival: Track) -> None:
     """Their tints tell opponents apart again. A track just begun is most often a double of the other."""
-    is_alike = _unlikeness(track.tint, rival.tint) < 1.5
+    is_alike = unlikeness(track.tint, rival.tint) < 1.5
     if is_alike and min(track.sightings, rival.sightings) >= _ESTABLISHED:
         track.may_be_swapped = rival.may_be_swapped = True
 
 
-def _unlikeness(tints: np.ndarray, others: np.ndarray) -> np.ndarray:
+def unlikeness(tints: np.ndarray, others: np.ndarray) -> np.ndarray:
     """About 1 where two tints cease to be of one shirt."""
     return np.asarray((((tints - others) / _TINT_TOLERANCES) ** 2).sum(-1))
+
+
+def _is_near(track: Track, box: Box, tint: np.ndarray, tallness: float) -> bool:
+    """Whether a track that has slipped off its person, or was dragged off by another, may be this one."""
+    x, y, w, h = track.box
+    apart = math.hypot((box[0] + box[2] / 2 - x - w / 2) / tallness, 1.5 * (box[1] + box[3] / 2 - y - h / 2))
+    return apart < h and 0.75 < box[3] / h < 1.33 and bool(unlikeness(track.tint, tint) < 1)
 
 
 def _is_forgotten(track: Track, t: float) -> bool:
@@ -200,4 +213,4 @@ def _colours_at(image: np.ndarray, boxes: np.ndarray, points: np.ndarray) -> np.
 
 def _stand_together(image: np.ndarray, boxes: np.ndarray) -> list[bool]:
     grounds = _colours_at(image, boxes, _GROUND_POINTS)
-    return list((_unlikeness(grounds, np.sort(grounds, axis=0)[len(grounds) // 2]) < 0.4).tolist())
+    return list((unlikeness(grounds, np.sort(grounds, axis=0)[len(grounds) // 2]) < 0.4).tolist())
