@@ -30,6 +30,7 @@ class Moment(Struct, frozen=True):
     label: str = ""
     names: tuple[str, ...] = ()
     clip: str | None = None
+    is_marked: bool = False
     is_playable: bool = False
 
 
@@ -77,7 +78,7 @@ def _moments(events: Sequence[ev.Event]) -> Iterator[Moment]:
     for span in to_spans(events, edits):
         event = by_id[span.ids[0]]
         if isinstance(event, ev.Highlight | ev.Goal) and event.id not in shown_goals:
-            path = event.clip if isinstance(event, ev.Highlight) else None
+            path, marks = (event.clip, event.marks) if isinstance(event, ev.Highlight) else (None, ())
             yield Moment(
                 event.id,
                 event.type,
@@ -88,10 +89,11 @@ def _moments(events: Sequence[ev.Event]) -> Iterator[Moment]:
                 span.label,
                 tuple(person.name for person in span.people),
                 Path(path).name if path else None,
+                is_marked=not edits.hidden.issuperset(marks),
             )
     for event in standing:
         if isinstance(event, ev.HighlightStart) and event.kind == "mark" and event.id not in marked:
-            yield Moment(event.id, event.type, event.t, event.t, when(event.t), "mark")
+            yield Moment(event.id, event.type, event.t, event.t, when(event.t), "mark", "Marked")
 
 
 def with_clips(moments: Sequence[Moment], folder: str) -> list[Moment]:

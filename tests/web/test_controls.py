@@ -73,6 +73,9 @@ def test_a_mark_is_listed_at_once_and_a_clip_offered_only_when_it_is_there(start
     expect(page.locator("#moment-list .kind")).to_have_text(["mark"])
     press(page, "Undo mark")
     expect(page.locator("#moment-list li")).to_have_count(0)
+    stage.command("goal", side="home")
+    stage.command("mark")
+    expect(page.locator("#moment-list")).to_contain_text(re.compile("marked", re.IGNORECASE))
 
 
 def test_nothing_overflows_the_narrowest_phone(start_stage, tmp_path, open_page):

@@ -7,8 +7,8 @@ const [TOAST_MS, PROBLEM_MS] = [3000, 10_000];
 let toastTimer;
 
 // Taps on the buttons in `area` count for nothing for a moment: they were meant for what was there before.
-export function hold(area = document) {
-  for (const button of area.querySelectorAll("button.guarded")) {
+export function hold(area = document.body) {
+  for (const button of area.matches("button") ? [area] : area.querySelectorAll("button.guarded")) {
     button.setAttribute("aria-disabled", true);
     clearTimeout(button.holdTimer);
     button.holdTimer = setTimeout(() => button.removeAttribute("aria-disabled"), HOLD_MS);

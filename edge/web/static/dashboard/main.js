@@ -31,7 +31,7 @@ function showTab() {
 
 function showMatch({ match, programme }) {
   const words = match ? "End match" : "Start match";
-  if ($("match-switch").textContent !== words) hold($("match-switch").parentElement);
+  if ($("match-switch").textContent !== words) hold($("match-switch"));
   setText($("match-switch"), words);
   $("match-switch").classList.toggle("inviting", !match);
   setText($("title"), match ? match.join(" v ") || "Match on" : (programme ?? ""));

@@ -24,9 +24,10 @@ function fillRow(row, moment) {
   const [kind, time, label, names] = row.firstChild.children;
   const length = moment.type === "highlight" ? ` · ${Math.round(moment.end - moment.t)} s` : "";
   row.dataset.kind = moment.kind;
-  setText(kind, moment.kind || "highlight");
+  const kindWord = moment.kind || "highlight";
+  setText(kind, moment.is_marked && kindWord !== "mark" ? `${kindWord}, marked` : kindWord);
   setText(time, moment.when + length);
-  setText(label, moment.label || (moment.kind === "mark" ? "Marked moment" : sentence(moment.kind || "highlight")));
+  setText(label, moment.label || sentence(kindWord));
   setText(names, moment.names.join(", "));
   row.querySelector(".play").hidden = !moment.is_playable;
 }

@@ -24,13 +24,13 @@ function describe(team, change) {
     line("removed", "Removes", change.removed.map(player)),
     line("", "Adds", change.is_new ? [] : change.added.map(player)),
     line("", "Renumbers", change.renumbered.map(([was, now]) => `${now.name} from ${was.number} to ${now.number}`)),
-    line("", "Sets the kits", Object.keys(change.kits)),
+    line("", "Changes the kits", change.is_new ? [] : Object.keys(change.kits)),
   ];
   return make(
     "div",
     {},
     make("h4", { dir: "auto" }, change.team + (change.is_new ? " (a new team)" : "")),
-    line("muted", `Read ${team.players.length}`, team.players.map(player)),
+    line("muted", team.players.length === 1 ? "1 player" : `${team.players.length} players`, team.players.map(player)),
     make("div", { className: "row" }, ...Object.entries(team.kits ?? {}).map(swatch)),
     ...lines,
     change.is_new || lines.some(Boolean) ? "" : make("p", {}, "Nothing changes."),
