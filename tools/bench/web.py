@@ -1,9 +1,8 @@
-"""What a crowd of viewers costs a live run on real football: `python -m tools.bench.web`."""
+"""What a crowd of viewers costs a live run whose tags never rest: `python -m tools.bench.web`."""
 
 import asyncio
-import time
+import subprocess
 from collections import Counter
-from datetime import datetime
 from pathlib import Path
 from statistics import fmean
 from tempfile import TemporaryDirectory
@@ -11,7 +10,8 @@ from typing import Any
 
 import aiohttp
 
-from tools.bench.feeds import feed
+from edge.demo.match import write_match
+from tools.bench.feeds import CODINGS
 from tools.peers import Box
 
 _VIEWERS, _SECONDS, _REACT_EVERY_S = 200, 40, 1.0
@@ -23,22 +23,17 @@ class _Crowd:
     def __init__(self, url: str) -> None:
         self._url = url
         self.received: Counter[str] = Counter()
-        self.told_s: dict[str, dict[int, float]] = {}
-        """For each player's id, when each viewer first heard of it."""
 
     async def viewer(self, number: int) -> None:
         connector = aiohttp.TCPConnector(local_addr=(f"127.0.1.{number + 1}", 0))
         await asyncio.sleep(number / _VIEWERS * _REACT_EVERY_S)
         async with aiohttp.ClientSession(self._url, connector=connector) as phone:
-            await asyncio.gather(self._follow(phone, number), self._react(phone))
+            await asyncio.gather(self._follow(phone), self._react(phone))
 
-    async def _follow(self, phone: aiohttp.ClientSession, number: int) -> None:
+    async def _follow(self, phone: aiohttp.ClientSession) -> None:
         async with phone.ws_connect("/api/socket?topics=state,positions") as socket:
             async for message in socket:
-                for topic, value in message.json():
-                    self.received[topic] += 1
-                    for card in value["players"] if topic == "state" else ():
-                        self.told_s.setdefault(card["id"], {}).setdefault(number, time.time())
+                self.received.update(topic for topic, _ in message.json())
         raise RuntimeError("a viewer was cut off")
 
     async def _react(self, phone: aiohttp.ClientSession) -> None:
@@ -60,8 +55,20 @@ async def _stats_meanwhile(url: str, crowd: _Crowd, viewers: int) -> list[dict[s
     return [one for one in stats if "fps" in one]
 
 
-def measure(folder: Path, viewers: int) -> str:
-    with Box(folder, feed("H.264 1080p25")) as box:
+def _feed(folder: Path) -> tuple[Path, Path]:
+    """The demo's shot of two players, again and again as 1080p25, and its roster."""
+    demo, roster, _ = write_match(folder)
+    shot, looped = folder / "shot.mkv", folder / "looped.mkv"
+    for arguments in (
+        ["-ss", "4.2", "-t", "3.6", "-i", demo, "-s", "1920x1080", *CODINGS["H.264 1080p25"].split(), shot],
+        ["-stream_loop", "20", "-i", shot, "-c", "copy", looped],
+    ):
+        subprocess.run(["ffmpeg", "-v", "error", "-nostdin", *map(str, arguments)], check=True)
+    return looped, roster
+
+
+def measure(folder: Path, video: Path, roster: Path, viewers: int) -> str:
+    with Box(folder, video, "--roster", roster) as box:
         box.wait_for("status")
         crowd = _Crowd(box.url)
         stats = asyncio.run(_stats_meanwhile(box.url, crowd, viewers))
@@ -69,19 +76,14 @@ def measure(folder: Path, viewers: int) -> str:
     line = f"{viewers} viewers: {stats[-1]['frames_shed']} frames shed, {load:.0f}% of a core"
     if not viewers:
         return line
-    delays_s = [
-        max(told.values()) - datetime.fromisoformat(player["utc"].replace("Z", "+00:00")).timestamp()
-        for player in box.all("player")
-        if player["t"] > 3 and (told := crowd.told_s.get(player["id"]))
-    ]
     return (
         f"{line}; {crowd.received['positions'] / viewers / _SECONDS:.1f} moves of the tags a second each; "
-        f"{sum(event['count'] for event in box.all('reaction'))} reactions; "
-        f"a player reached all within {1000 * max(delays_s):.0f} ms"
+        f"{sum(event['count'] for event in box.all('reaction'))} reactions"
     )
 
 
 if __name__ == "__main__":
-    for count in (0, _VIEWERS):
-        with TemporaryDirectory() as scratch:
-            print(measure(Path(scratch), count), flush=True)
+    with TemporaryDirectory() as scratch:
+        inputs = _feed(Path(scratch))
+        for count in (0, _VIEWERS):
+            print(measure(Path(scratch), *inputs, count), flush=True)
