@@ -23,7 +23,8 @@ def scored_clips() -> frozenset[str]:
     """Whole sources. One that also gave stills goes where their design went."""
     stills = [row for row in rows("boards/sources.csv") if row["design"] != "none"]
     by_design = {row["repo"]: is_scored_still(row) for row in stills}
-    clips = rows("clips/sources.csv")
+    # A false score in this clip was looked at, and led to a rule.
+    clips = [row for row in rows("clips/sources.csv") if row["file"] != "d70.mp4"]
     return frozenset(row["file"] for row in clips if by_design.get(row["repo"], fold(row["repo"], 2) == 1))
 
 

@@ -20,17 +20,17 @@ import numpy as np
 from edge import analyze
 from edge.events import Goal, Score
 from tools.corpus import CORPUS, Row, rows
-from tools.evaluate.boards import is_scored_still
+from tools.evaluate.boards import is_scored_still, scored_clips
 
 _FPS, _WIDTH, _HEIGHT = 4, 768, 432
 _CHANGE_S = 1.0
 """How long the board takes to come or go, and a wipe to cross."""
 
 
-def _backgrounds() -> list[list[np.ndarray]]:
+def _backgrounds(only_studied: bool) -> list[list[np.ndarray]]:
     clips = []
     for row in rows("clips/scores.csv"):
-        if not row["scores"]:
+        if not row["scores"] and not (only_studied and row["file"] in scored_clips()):
             with av.open(str(CORPUS / "clips" / row["file"])) as file:
                 frames: list[np.ndarray] = []
                 for index, frame in enumerate(file.decode(video=0)):
@@ -101,11 +101,11 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("--hours", type=float, default=6)
-    parser.add_argument("--studied", action="store_true", help="only the designs that may be studied")
+    parser.add_argument("--studied", action="store_true", help="only what may be studied, naming each failure")
     options = parser.parse_args()
     stills = [row for row in rows("boards/sources.csv") if row["home_score"]]
     stills = [row for row in stills if not (options.studied and is_scored_still(row))]
-    backgrounds, counts, hours = _backgrounds(), Counter[str](), Counter[str]()
+    backgrounds, counts, hours = _backgrounds(options.studied), Counter[str](), Counter[str]()
     with TemporaryDirectory() as folder:
         for still in stills:
             path = Path(folder) / "match.ts"
@@ -120,7 +120,7 @@ def main() -> None:
             hours.update(
                 {"hours": length_h, "hours of matches whose board was read": length_h if scores else 0}
             )
-            if (goals or wrong) and not is_scored_still(still):
+            if (goals or wrong) and options.studied:
                 print(still["file"], *scores, flush=True)
     print(dict(counts), {name: round(amount, 2) for name, amount in hours.items()})
 

@@ -87,6 +87,13 @@ def _crop(picture: np.ndarray, words: list[DrawnWord]) -> tuple[np.ndarray, np.n
     return picture[top : top + CROP_HEIGHT_PX, left : left + CROP_WIDTH_PX], finder_targets(moved)
 
 
+def _in_the_scene(crop: np.ndarray) -> np.ndarray:
+    """A board that the camera sees is askew, and is no broadcaster's."""
+    slope = choice((-1, 1)) * uniform(0.06, 0.25)
+    skew = np.array([[1, uniform(-0.1, 0.1), 0], [slope, 1, -slope * CROP_WIDTH_PX / 2]])
+    return cv2.warpAffine(crop, skew, crop.shape[::-1], borderMode=cv2.BORDER_REFLECT)
+
+
 def _moved(word: DrawnWord, scale_x: float, scale_y: float, x: float = 0, y: float = 0) -> DrawnWord:
     left, top, right, bottom = word.rect
     rect = left * scale_x + x, top * scale_y + y, right * scale_x + x, bottom * scale_y + y
@@ -131,6 +138,8 @@ class Examples:
         moved = [_moved(word, size[0] / picture.shape[1], size[1] / picture.shape[0]) for word in words]
         for _ in range(1 if size[0] < 1.3 * CROP_WIDTH_PX else 2):
             self._keep_crop(*_crop(seen, moved))
+        if chance(0.08):
+            self._keep_crop(_in_the_scene(_crop(seen, moved)[0]), finder_targets([]))
         if chance(0.25):
             self._keep_crop(photo_patch(CROP_WIDTH_PX, CROP_HEIGHT_PX, uniform(0.7, 1.5)), finder_targets([]))
         for word in words + _joined_scores(words):

@@ -92,6 +92,10 @@ def _around(pair: tuple[Word, Word], numbers: list[Word], words: list[Word]) -> 
         return None
     if is_row and all(any(_is_column(word, other) for other in numbers) for word in pair):
         return None
+    # Any line of text may hold two numbers. On a board, little but a label and the time lies between them.
+    between = [word for word in words if first.x < word.x < second.x and word.is_level_with(first)]
+    if is_row and len(between) > (6 if is_timed else 3):
+        return None
     merit = sum(math.log(word.roles[Role.SCORE] + 0.03) for word in pair) - 3 * _unlikeness(*pair)
     merit += 0.8 if labels else 0
     merit += 0.7 if labels and is_close and labels[0].x < first.x and second.x < labels[1].x else 0
