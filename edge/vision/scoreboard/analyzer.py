@@ -22,7 +22,7 @@ from edge.vision.scoreboard.words import WordModel
 _KEEN_S, _WATCHING_S, _SEARCHING_S = 0.3, 0.8, 1.0
 _KEEN_AT_FIRST_S = 1.5
 # While a board is up, the picture is still searched this often, in case that board is only a caption.
-_FIRST_RECHECK_S, _RECHECK_S = 2.0, 12.0
+_FIRST_RECHECK_S, _RECHECK_S = 2.0, 20.0
 # How many readings in a row must agree: on the first score, on a change, on other teams somewhere else.
 _FIRST_READINGS, _CHANGE_READINGS, _STRANGER_READINGS = 2, 3, 8
 _LONGEST_PAUSE_S = 1.3

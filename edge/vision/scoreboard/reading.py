@@ -4,6 +4,7 @@ import math
 import re
 from collections import defaultdict
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations
 
 import cv2
@@ -28,13 +29,21 @@ _JOINED_SCORES = re.compile(r"(\d{1,3}) ?- ?(\d{1,3})")
 class Board:
     """One sure reading of one picture."""
 
+    model: WordModel
     place: Place
     luma: np.ndarray
     layout: Layout
     scores: tuple[int, int]
-    labels: tuple[str | None, str | None]
     clock_s: int | None
     confidence: float
+
+    @cached_property
+    def labels(self) -> tuple[str | None, str | None]:
+        """Read with care, and so only when asked for."""
+        if not self.layout.labels:
+            return None, None
+        home, away = (_read_label(self.model, self.luma, word) for word in self.layout.labels)
+        return home, away
 
     @property
     def box(self) -> Box:
@@ -74,11 +83,10 @@ def read_board(model: WordModel, place: Place, luma: np.ndarray, zoom: float = 1
     confidence = min(_score_confidence(model, luma, word) for word in layout.scores)
     if confidence < _SURE_SCORE:
         return None
-    home, away = (_read_label(model, luma, word) for word in layout.labels) if layout.labels else (None, None)
     clock = layout.clock
     clock_s = clock_seconds(clock.text) if clock and clock.confidence > _SURE_CLOCK else None
     scores = int(layout.scores[0].text), int(layout.scores[1].text)
-    return Board(place, luma, layout, scores, (home, away), clock_s, confidence)
+    return Board(model, place, luma, layout, scores, clock_s, confidence)
 
 
 def read_clock(model: WordModel, luma: np.ndarray, rect: Rect) -> int | None:
