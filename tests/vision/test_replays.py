@@ -74,6 +74,12 @@ def test_a_replay_ends_when_the_board_is_back():
     assert replays(LIVE, BARE_WIPE, ("medium", 5, None), LIVE) == near(4.5, 9.5)
 
 
+def test_a_board_that_comes_in_with_a_wipe_ends_a_replay_whose_start_was_missed():
+    assert replays(("medium", 6, None), BARE_WIPE, LIVE) == near(0, 6)
+    assert replays(LIVE, ("medium", 6, None), BARE_WIPE, LIVE) == near(4, 10)
+    assert replays(LIVE, ("medium", 6, None), BARE_WIPE, ("long", 4, 300)) == []
+
+
 def test_a_replay_that_keeps_the_board_lies_between_two_wipes():
     once = [LIVE, WIPE, ("medium", 5, 0), WIPE]
     assert replays(*once, *once, LIVE) == near(4.5, 9.5, 14.5, 19.5)

@@ -62,6 +62,8 @@ class ReplayAnalyzer(Analyzer):
         self._is_board_up = False
         self._clock: tuple[float, int] | None = None
         self._t = 0.0
+        self._boardless_t: float | None = None
+        """Since when whole shots of play have had no board."""
         self._board_left_t = self._board_came_t = self._edited_t = self._ended_t = _NEVER
 
     def push(
@@ -73,6 +75,7 @@ class ReplayAnalyzer(Analyzer):
             yield from self._see_board(item)
         elif isinstance(item, BoardGone):
             self._is_board_up, self._board_left_t = False, item.t
+            self._boardless_t = None
         elif isinstance(item, Transition) and item.kind == "gradual":
             is_first = not self._way_in or self._is_board_up
             if is_first and not self._open and item.t > self._ended_t + _SHORTEST_S:
@@ -84,7 +87,7 @@ class ReplayAnalyzer(Analyzer):
     def _watch(self, shot: ShotFrame) -> Iterator[ReplayStart | Replay]:
         frame = shot.frame
         if frame.after_gap:
-            self._way_in = None
+            self._way_in = self._boardless_t = None
             yield from self._close(self._t)
         self._t = frame.t
         if shot.starts or not self._shot:
@@ -92,6 +95,7 @@ class ReplayAnalyzer(Analyzer):
             if self._open and self._open.is_one_shot:
                 yield from self._close(frame.t)
         self._shot.view = shot.view
+        self._note_boardless(self._shot)
         if wipe := self._wipes.push(shot):
             yield from self._see_wipe(wipe)
         if self._open:
@@ -100,8 +104,30 @@ class ReplayAnalyzer(Analyzer):
         could_be_slow = shot.view in _CLOSE_VIEWS and (self._way_in or not self._is_board_up)
         if could_be_slow and frame.effort == Effort.FULL:
             self._shot.motion.add(frame)
+        yield from self._look_back()
         if found := self._judge(self._shot):
             yield from self._begin(found)
+
+    def _note_boardless(self, shot: _Shot) -> None:
+        if shot.view == "graphic" and self._t - shot.t > _SETTLED_S:
+            self._boardless_t = None
+        elif self._boardless_t is None and not self._is_board_up and shot.t > self._board_left_t - _SETTLED_S:
+            self._boardless_t = shot.t
+
+    def _look_back(self) -> Iterator[ReplayStart | Replay]:
+        """A board that comes in with a wipe or a dissolve ends a replay whose start was missed."""
+        way_out, t = self._way_in, self._boardless_t
+        if not way_out or t is None or not self._is_board_up or self._t < way_out.t + _SETTLED_S:
+            return
+        end = way_out.wipe.t if way_out.wipe else way_out.t
+        is_unbroken = max(self._ended_t, self._edited_t) < t
+        if (
+            is_unbroken
+            and end - 1 < self._board_came_t < end + _BOARD_LAG_S
+            and _SHORTEST_S < end - t < _LONGEST_S
+        ):
+            yield from self._begin(_Open(t, is_boardless=True))
+            yield from self._close(end)
 
     def _judge(self, shot: _Shot) -> _Open | None:
         if self._way_in and self._t > self._way_in.t + _LONGEST_S:
