@@ -101,7 +101,9 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("--hours", type=float, default=6)
-    parser.add_argument("--studied", action="store_true", help="only what may be studied, naming each failure")
+    parser.add_argument(
+        "--studied", action="store_true", help="only what may be studied, naming each failure"
+    )
     options = parser.parse_args()
     stills = [row for row in rows("boards/sources.csv") if row["home_score"]]
     stills = [row for row in stills if not (options.studied and is_scored_still(row))]
