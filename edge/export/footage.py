@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from edge.errors import InputError
-from edge.events import Highlight, Part
+from edge.events import Highlight, Part, Status
 from edge.export.event_spans import end_of
 from edge.export.records import Record
 
@@ -47,6 +47,10 @@ class Footage:
         if match and not starts:
             sources = {event.run: event.source for event in events}
             starts = sorted((t, sources[run]) for run, t in match.run_starts.items() if run in sources)
+        elif not starts:
+            # What a live run prints opens with a status, at the time that its clock took the match up.
+            firsts = {event.run: event for event in reversed(events)}.values()
+            starts = sorted({(e.t, e.source) for e in firsts if isinstance(e, Status) and e.device})
         starts = starts or [(0.0, self._record.source)]
         if not self._videos:
             return [(t, self._found(path)) for t, path in starts]

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from kloppy import sportscode
 
 from edge import InputError
-from edge.events import Part
+from edge.events import Part, Status
 from edge.export.spans import Span, SpanIndex
 from tests.export.counter import H264, write_counter
 from tests.export.played import KANE, Played, export, rows
@@ -149,3 +149,10 @@ def test_the_highlights_of_a_chat_log_alone_are_exported(tmp_path, form):
     match = Played(chat)
     match.highlight(3, 9, label="Chat erupts")
     assert "Chat erupts" in export(match.save(tmp_path / "a.jsonl"), "--format", form)
+
+
+def test_a_run_that_took_up_a_match_is_cut_from_the_start_of_its_file(tmp_path, counter):
+    match = Played(counter)
+    match.add(Status(t=35, input="video", state="up", device="box"))
+    match.highlight(40, 50)
+    assert times(match.save(tmp_path / "a.jsonl")) == [(5, 15)]

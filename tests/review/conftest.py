@@ -1,35 +1,17 @@
-import shutil
 import subprocess
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
 
 from tests.export.conftest import counter, played, saved
-from tests.footage import need
+from tests.web.conftest import browser, open_page, resolver_rules
 from tools.peers import TOUCHLINE
 
-__all__ = ["counter", "played", "saved"]
-expect.set_options(timeout=60_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    need("chromium")
-    with sync_playwright() as playwright:
-        flags = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
-        yield (browser := playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags))
-        browser.close()
+__all__ = ["browser", "counter", "open_page", "played", "resolver_rules", "saved"]
 
 
 @pytest.fixture
-def page(browser):
-    problems, page = [], browser.new_page(viewport={"width": 1400, "height": 1000})
-    page.set_default_timeout(90_000)
-    page.on("pageerror", lambda error: problems.append(error))
-    page.on("dialog", lambda dialog: problems.append(dialog.message))
-    yield page
-    page.close()
-    assert problems == []
+def page(open_page):
+    return open_page("about:blank", 1400, 1000)
 
 
 @pytest.fixture
