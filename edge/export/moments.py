@@ -10,7 +10,7 @@ from edge.export.timeline import Timeline
 
 # A number is read once its wearer has turned away, which is after what he or she did.
 _PLAYER_LEAD_S = 4.0, 3.0
-_GOAL_LEAD_S = 10.0, 6.0
+GOAL_LEAD_S = 10.0, 6.0
 _INSTANT_S = 1.0
 # A cut that leaves out less than this looks like a fault.
 _SHORTEST_GAP_S = 2.0
@@ -25,7 +25,7 @@ def moments(timeline: Timeline, spans: Iterable[Span]) -> list[Span]:
             if not span.is_replayed:
                 appearances[span.people[0]].append(_widened(timeline, span, _PLAYER_LEAD_S))
         elif span.type == "goal":
-            found.append(_widened(timeline, span, _GOAL_LEAD_S))
+            found.append(_widened(timeline, span, GOAL_LEAD_S))
         else:
             found.append(span if span.length_s else replace(span, end=span.start + _INSTANT_S))
     for own in appearances.values():

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 
 from edge.events import Event, Goal, Match, Player, Score
+from edge.export.edits import REVIEW_RUN
 from edge.match.rosters.teams import Team, find_by_label
 
 Pair = tuple[int, int]
@@ -37,7 +38,8 @@ def score_text(score: Pair | None) -> str:
 def _changes(events: Sequence[Event], hidden: Collection[str]) -> list[Goal | Score]:
     """A goal dates its own change of score, which the board shows only later."""
     changes: list[Goal | Score] = [event for event in events if isinstance(event, Goal)]
-    after_goals = {(goal.home_score, goal.away_score) for goal in changes}
+    after_goals = {(goal.home_score, goal.away_score) for goal in changes if not _is_added(goal)}
+    changes = [goal for goal in changes if not (_is_added(goal) and goal.id in hidden)]
     shown = None
     for score in (event for event in events if isinstance(event, Score)):
         pair = score.home_score, score.away_score
@@ -48,17 +50,26 @@ def _changes(events: Sequence[Event], hidden: Collection[str]) -> list[Goal | Sc
     return sorted(changes, key=lambda change: (change.t, change.home_score + change.away_score))
 
 
+def _is_added(change: Goal | Score) -> bool:
+    return change.run.startswith(REVIEW_RUN)
+
+
 def _steps(events: Sequence[Event], hidden: Collection[str]) -> Iterator[tuple[float, Pair]]:
-    shown, surplus = {"home": 0, "away": 0}, {"home": 0, "away": 0}
+    """What the board or the operator showed, less the hidden goals, plus those added in review."""
+    shown, surplus, added = ({"home": 0, "away": 0} for _ in range(3))
     for change in _changes(events, hidden):
         for side, value in (("home", change.home_score), ("away", change.away_score)):
             points = change.points if isinstance(change, Goal) and change.side == side else 0
+            if _is_added(change):
+                added[side] += points
+                continue
             # Once the board has taken a hidden goal off, it must not be taken off again.
             fall = max(0, shown[side] - (value - points))
             shown[side], surplus[side] = value, max(0, surplus[side] - fall)
             if change.id in hidden:
                 surplus[side] += points
-        yield change.t, (max(0, shown["home"] - surplus["home"]), max(0, shown["away"] - surplus["away"]))
+        home, away = (max(0, shown[side] - surplus[side]) + added[side] for side in ("home", "away"))
+        yield change.t, (home, away)
 
 
 def _teams(events: Sequence[Event], stored: tuple[str, ...], final: Pair | None) -> tuple[str, ...]:

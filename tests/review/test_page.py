@@ -99,6 +99,20 @@ def test_a_hidden_goal_takes_its_highlight_and_its_point(saved, serve, page):
     expect(row(page, "highlight")).to_have_count(2)
 
 
+def test_a_goal_that_no_board_showed_is_added_to_the_score(saved, serve, page):
+    path = saved()
+    page.goto(serve(path))
+    row(page, "highlight").first.click()
+    page.get_by_label("Add goal").select_option(label="For Blues")
+    expect(page.locator("#headline")).to_have_text("Reds 1-1 Blues")
+    expect(page.locator("#role")).to_have_text("Scorer")
+    goals = [(one["start_s"], one["home_score"], one["away_score"]) for one in rows(path, "--type", "goal")]
+    assert goals == [("22.000", "0", "1"), ("50.000", "1", "1")]
+    press(page, "u")
+    expect(page.locator("#headline")).to_have_text("Reds 1-0 Blues")
+    expect(row(page, "highlight")).to_have_count(2)
+
+
 def test_what_is_filtered_or_ticked_is_what_is_downloaded(saved, serve, page):
     page.goto(serve(saved()))
     page.get_by_label("Filter by player").select_option(label="10 Kane (Reds)")

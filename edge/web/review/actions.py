@@ -2,14 +2,15 @@
 
 import secrets
 from collections.abc import Iterator
-from typing import Annotated
+from typing import Annotated, get_args
 
 import msgspec
 from msgspec import UNSET, Meta, UnsetType
 
 from edge.errors import InputError
-from edge.events import Correction, Event, Highlight, Retract
+from edge.events import Correction, Event, Goal, Highlight, Retract, Side
 from edge.export.edits import REVIEW_RUN
+from edge.export.moments import GOAL_LEAD_S
 from edge.export.spans import Span
 from edge.export.timeline import Timeline
 from edge.web.review.history import UNDO_RUN, history
@@ -32,6 +33,24 @@ class Add(Action, tag="add"):
     def events(self, timeline: Timeline) -> Iterator[Event]:
         start_s, end_s = _within(timeline, self.start_s, self.end_s)
         yield Highlight(t=start_s, end=end_s, score=1, kind="mark", label=self.label.strip())
+
+
+class AddGoal(Action, tag="goal"):
+    """One that no scoreboard or operator told of, with its highlight."""
+
+    t: float
+    side: Side
+
+    def events(self, timeline: Timeline) -> Iterator[Event]:
+        start_s, end_s = _within(timeline, self.t - GOAL_LEAD_S[0], self.t + GOAL_LEAD_S[1])
+        place, score = get_args(Side).index(self.side), list(timeline.scores.at(self.t) or (0, 0))
+        score[place] += 1
+        teams, t = timeline.scores.teams, round(min(max(self.t, start_s), end_s), 3)
+        team = teams[place] if len(teams) == 2 else None
+        yield (
+            goal := Goal(t=t, side=self.side, team=team, points=1, home_score=score[0], away_score=score[1])
+        )
+        yield Highlight(t=start_s, end=end_s, score=1, kind="goal", goals=(goal.id,))
 
 
 class Change(Action, tag="change"):
@@ -109,14 +128,16 @@ class Undo(Action, tag="undo"):
             yield Retract(t=edit.t, target=target)
 
 
-AnyAction = Add | Change | Hide | Name | Undo
+AnyAction = Add | AddGoal | Change | Hide | Name | Undo
 
 
 def events_for(action: Action, timeline: Timeline) -> list[Event]:
     run = (UNDO_RUN if isinstance(action, Undo) else REVIEW_RUN) + secrets.token_hex(6)
-    events = list(action.events(timeline))
-    for serial, event in enumerate(events, 1):
+    events = []
+    # Each has its id before the next is made, which may refer to it.
+    for serial, event in enumerate(action.events(timeline), 1):
         event.run, event.id, event.source = run, f"{run}-{serial}", timeline.record.source
+        events.append(event)
     return events
 
 

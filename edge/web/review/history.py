@@ -43,7 +43,7 @@ def _in_words(event: Event, subject: Event) -> str:
     if isinstance(event, Retract):
         return f"Hid {caption(subject)}" if isinstance(subject, Player) else f"Hid a {subject.type}"
     if not isinstance(event, Correction):
-        return "Added a moment"
+        return "Added a goal" if isinstance(event, Goal) else "Added a moment"
     if isinstance(subject, Highlight):
         return "Trimmed a highlight" if event.label is UNSET else f"Labelled a highlight “{event.label}”"
     person = (

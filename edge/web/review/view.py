@@ -52,6 +52,7 @@ def view_of(timeline: Timeline) -> dict[str, object]:
         ],
         "peaks": excitement_peaks(timeline, _MOST_PEAKS),
         "teams": timeline.teams,
+        "sides": timeline.scores.teams if len(timeline.scores.teams) == 2 else ("Home", "Away"),
         "people": timeline.people,
         "moments": [moment(span) for span in sorted(listed, key=lambda span: (moment_t(span), span.type))],
         "history": [

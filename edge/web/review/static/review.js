@@ -54,6 +54,7 @@ function show(fresh, isNew) {
   match = fresh;
   document.title = `${match.headline} · Touchline`;
   [$("headline").textContent, $("date").textContent] = [match.headline, match.date];
+  match.sides.forEach((team, place) => ($("add-goal").options[place + 1].text = `For ${team}`));
   showChart(match, [], isNew);
   showList(match, isNew);
   showHistory(match.history, (edit) => inTurn(() => send({ action: "undo", edit: edit.key })));
@@ -73,9 +74,9 @@ async function send(action) {
   if (action) show(await api(`${path}/edits`, "POST", action), false);
 }
 
-function add(t = now()) {
+function add(action) {
   inTurn(async () => {
-    await send({ action: "add", start_s: t - ADDED_BEFORE_S, end_s: t + ADDED_AFTER_S });
+    await send(action);
     select(match.moments.find((moment) => keyOf(moment).startsWith(match.history.at(-1).key)));
   });
 }
@@ -115,7 +116,7 @@ const BUTTONS = {
   previous: () => step(-1),
   next: () => step(1),
   play: togglePlay,
-  add: () => add(),
+  add: () => add({ action: "add", start_s: now() - ADDED_BEFORE_S, end_s: now() + ADDED_AFTER_S }),
   "start-here": () => trim("start_s"),
   "end-here": () => trim("end_s"),
   hide,
@@ -170,6 +171,10 @@ for (const [id, act] of Object.entries(BUTTONS)) $(id).onclick = () => match && 
 // After a choice, the arrows go back to moving between moments.
 for (const list of document.querySelectorAll("select:not(#person)")) list.addEventListener("change", () => list.blur());
 $("speed").onchange = ({ target }) => (video.playbackRate = video.defaultPlaybackRate = Number(target.value));
+$("add-goal").onchange = ({ target }) => {
+  add({ action: "goal", t: now(), side: target.value });
+  target.value = "";
+};
 $("matches").onchange = ({ target }) => inTurn(() => open(target.value));
 $("form").onsubmit = (submit) => {
   submit.preventDefault();
