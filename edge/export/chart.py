@@ -29,6 +29,6 @@ def axis(timeline: Timeline) -> list[tuple[float, str, str]]:
     ticks = []
     for count in range(_MOST_TICKS + 1):
         if (t := start_t + (first_t - start_t) % step_s + count * step_s) < end_t - step_s / 3:
-            time = timeline.clock.at(t)
+            time = timeline.clock.at(t + 0.001)
             ticks.append((t, time.clock, time.half_name) if time else (t, elapsed(t), ""))
     return ticks

@@ -19,6 +19,11 @@ def view_of(timeline: Timeline) -> dict[str, object]:
     # A name in a replay is no moment of the player's, but it may still need correcting.
     listed = [*moments(timeline, spans), *(span for span in spans if span.is_replayed)]
     places = {person: place for place, person in enumerate(timeline.people)}
+    first_seen = {span.ids[0]: span for span in spans if span.type == "player"}
+
+    def dated_by(span: Span) -> Span:
+        """A player's moment goes by its first sighting, not its lead-in."""
+        return first_seen.get(span.ids[0], span)
 
     def moment(span: Span) -> dict[str, object]:
         is_in_replay = span.type == "player" and span.is_replayed
@@ -28,8 +33,8 @@ def view_of(timeline: Timeline) -> dict[str, object]:
             "kind": span.kind,
             "start": span.start,
             "end": span.end,
-            "at": moment_t(span),
-            "when": timeline.when(span),
+            "at": moment_t(dated_by(span)),
+            "when": timeline.when(dated_by(span)),
             "score": timeline.score(span),
             "what": timeline.what(span),
             "who": f"{span.team}, in a replay".strip(", ")
@@ -54,7 +59,9 @@ def view_of(timeline: Timeline) -> dict[str, object]:
         "teams": timeline.teams,
         "sides": timeline.scores.teams if len(timeline.scores.teams) == 2 else ("Home", "Away"),
         "people": timeline.people,
-        "moments": [moment(span) for span in sorted(listed, key=lambda span: (moment_t(span), span.type))],
+        "moments": [
+            moment(span) for span in sorted(listed, key=lambda span: (moment_t(dated_by(span)), span.type))
+        ],
         "history": [
             {"key": edit.key, "t": edit.t, "text": edit.text, "undone": edit.is_undone}
             | {"when": timeline.clock.text(edit.t) or elapsed(edit.t)}

@@ -24,7 +24,10 @@ const laneTop = (type) => 4 + Object.keys(LANES).indexOf(type) * LANE_PX;
 
 function box(moment, place = x) {
   const [left, right] = moment.type === "goal" ? [place(moment.at) - 3, place(moment.at) + 3] : [place(moment.start), place(moment.end)];
-  return [left, laneTop(moment.type) + 3, Math.max(1.5, right - left), LANE_PX - 6];
+  const [top, width, height] = [laneTop(moment.type) + 3, Math.max(1.5, right - left), LANE_PX - 6];
+  if (moment.type !== "player") return [left, top, width, height];
+  // Each team has half of the players' lane.
+  return [left, moment.teams[0] === match.sides[0] ? top : top + height / 2 + 1, width, height / 2];
 }
 
 function penOf(target) {
@@ -61,7 +64,7 @@ function drawBackdrop() {
   const step = STEPS_S.find((one) => place(from + one) - left >= TICK_PX) ?? to - from;
   const zero = match.clock.length ? match.clock[0][1].t - match.clock[0][1].clock_s : 0;
   for (let t = zero + Math.ceil((from - zero) / step) * step; t < to; t += step) {
-    const time = matchTime(t);
+    const time = matchTime(t + 0.001);
     pen.fillRect(place(t), floor, 1, 8);
     pen.fillText(time?.clock ?? clock(t), place(t) + 4, floor + 15);
     pen.fillText(time?.half ?? "", place(t) + 4, floor + 30);

@@ -8,6 +8,7 @@ import { now, openVideo, seek, togglePlay, video } from "./video.js";
 
 // People press the key after the moment.
 const ADDED_BEFORE_S = 8, ADDED_AFTER_S = 4;
+const FIRST_FRAME_S = 0.01;
 let path, match, listed = [], current;
 let lastJob = Promise.resolve();
 
@@ -38,7 +39,8 @@ function select(moment) {
 function jumpTo(moment) {
   if (!moment) return;
   select(moment);
-  seek(moment.start);
+  // A name is checked on a still picture, and the player is not yet in the lead-in.
+  seek(moment.type === "player" && video.paused ? moment.at + FIRST_FRAME_S : moment.start);
 }
 
 function step(by, among = listed) {
