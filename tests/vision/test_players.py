@@ -128,6 +128,13 @@ def test_a_roster_edit_touches_only_the_player_that_it_is_about():
     assert (names(said), [left.target for left in of(PlayerLeft, said)]) == (["New Signing"], [ten.id])
 
 
+def test_a_name_goes_when_its_team_leaves_the_sheet():
+    watch = Watch(REDS, BLUES)
+    watch.play(PAIR)
+    watch.tell(Lineup((BLUES, Team("Greens", BLUES.players[:1], {"home": ("#20a040",)}))))
+    assert names(watch.play(PAIR)) == ["10"]
+
+
 def test_a_hidden_name_stays_off_for_the_shot_even_across_a_roster_edit():
     watch = Watch(REDS, BLUES)
     ten = player("Red Ten", watch.play(PAIR))

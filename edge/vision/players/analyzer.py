@@ -46,6 +46,7 @@ class PlayerAnalyzer(Analyzer):
         self._tracker, self._announcer = Tracker(), Announcer(settings.min_confidence)
         self._people: list[Person] = []
         self._t = self._reviewed_t = self._stored_t = -math.inf
+        self._in_still: list[Player] = []
         self._wide_s = 0.0
 
     def push(self, item: Item) -> Iterator[Said | Position | LearnedKits]:
@@ -75,16 +76,20 @@ class PlayerAnalyzer(Analyzer):
         people, self._people, self._tracker = self._people, [], Tracker()
         for person in people:
             yield from withdraw(person, self._t)
+        players, self._in_still = self._in_still, []
+        yield from (PlayerLeft(t=player.t, target=player.id) for player in players)
 
     def _shown_as(self, target: str) -> Person | None:
         return next((each for each in self._people if each.player and each.player.id == target), None)
 
     def _watch(self, shot: ShotFrame) -> Iterator[Said | Position | LearnedKits]:
-        frame, settings = shot.frame, self._settings
+        frame = shot.frame
         if frame.is_still:
-            yield from players_in_still(
-                frame, self._finder, self._reader, self._announcer, settings.min_confidence
-            )
+            yield from self.flush()
+            least = self._settings.min_confidence
+            said = list(players_in_still(frame, self._finder, self._reader, self._announcer, least))
+            self._in_still = [item for item in said if isinstance(item, Player)]
+            yield from said
             return
         passed_s, self._t = frame.t - self._t, frame.t
         # A box that is too slow keeps only the names already given, and in the end none.

@@ -13,14 +13,14 @@ from edge.vision.finder import inside, overlap
 from edge.vision.kits import likeness
 from edge.vision.players.clusters import SAME_KIT, KitClusters
 from edge.vision.players.naming import Identity, Namer
-from edge.vision.players.person import Person
+from edge.vision.players.person import Corrected, Person
 from edge.vision.players.votes import Votes, is_part_of
 
 # A number that neither team has, or one seen away from the pitch, needs this many times the evidence.
 _UNLIKELY_DOUBT = 1.5
 # How long a sure number waits for its team before it is sent without one.
 _TEAM_WAIT_S = 0.5
-_STALE_S = 0.5
+_STALE_S = 1.5
 _MOST_SENT = 200
 Said = Player | PlayerLeft | Unnamed
 
@@ -71,7 +71,7 @@ class Announcer:
         self, person: Person, everyone: Collection[Person], frame: Frame, is_off_pitch: bool = False
     ) -> Iterator[Said]:
         """Send, change or withdraw this person's event, as the evidence now stands."""
-        if person.hidden_id or person.correction_id or not person.shirt_looks:
+        if person.hidden_id or not person.shirt_looks or (person.corrected and person.player):
             return
         number, confidence = person.votes.verdict()
         is_unlikely = is_off_pitch or self.namer.is_unlisted(number)
@@ -84,25 +84,35 @@ class Announcer:
         if not person.player and (target := self._hider(person, number)):
             person.hidden_id = target
             return
-        person.sure_t = min(person.sure_t, frame.t)
+        if person.corrected and number in (person.corrected.read_number, person.corrected.number):
+            yield from self._announce(person, frame, person.corrected.number, person.corrected.who)
+            return
+        person.corrected, person.sure_t = None, min(person.sure_t, frame.t)
         if person.wearer.numbers != {number}:
             person.wearer.numbers, person.wearer.people = {number}, 1
             self.kits.see(person.wearer)
         who = self.namer.identify(number, person.wearer.shirt, self.kits.kits())
-        if person.shown and (who.is_unsure or _is_same(who, person.shown[1])):
-            return
-        if who.is_unsure and frame.t - person.sure_t < _TEAM_WAIT_S:
+        if person.shown and self._stands(*person.shown, who):
             return
         yield from withdraw(person, frame.t)
-        if not _defers(person, number, who, everyone, frame.t):
-            person.shown = number, who
-            person.player = player_event(
-                frame, number, who, person.number_box(), person.track.box, confidence
-            )
-            yield from said(person.player, who)
-            self._sent[person.player.id] = number, person.wearer.shirt
-            if len(self._sent) > _MOST_SENT:
-                del self._sent[next(iter(self._sent))]
+        is_waiting = who.is_unsure and frame.t - person.sure_t < _TEAM_WAIT_S
+        if not is_waiting and not _defers(person, number, who, everyone, frame.t):
+            yield from self._announce(person, frame, number, who)
+
+    def _stands(self, number: str, shown: Identity, who: Identity) -> bool:
+        """A moment's doubt of the kit withdraws no name that the sheet still has."""
+        if who.is_unsure:
+            return not shown.name or self.namer.lists(number, shown.name)
+        return (who.team, who.name) == (shown.team, shown.name)
+
+    def _announce(self, person: Person, frame: Frame, number: str, who: Identity) -> Iterator[Said]:
+        confidence = person.votes.verdict()[1]
+        person.shown = number, who
+        person.player = player_event(frame, number, who, person.number_box(), person.track.box, confidence)
+        yield from said(person.player, who)
+        self._sent[person.player.id] = number, person.wearer.shirt
+        if len(self._sent) > _MOST_SENT:
+            del self._sent[next(iter(self._sent))]
 
     def correct(self, person: Person, correction: Correction) -> None:
         """The operator's word stays on the person, and teaches whose kit this is."""
@@ -112,7 +122,8 @@ class Announcer:
         team = who.team if correction.team is UNSET else correction.team
         name = who.name if correction.name is UNSET else correction.name
         colour = who.colour if correction.colour is UNSET else correction.colour
-        person.shown, person.correction_id = (number, Identity(team, name, colour)), correction.id
+        person.shown = number, Identity(team, name, colour)
+        person.corrected = Corrected(correction.id, person.votes.verdict()[0], *person.shown)
         person.wearer.numbers = {number}
         if team != who.team:
             person.wearer.team = team
@@ -120,10 +131,11 @@ class Announcer:
 
     def undo_correction(self, target: str, everyone: Collection[Person]) -> None:
         for person in everyone:
-            if (player := person.player) and person.correction_id == target:
-                person.shown = player.number, Identity(player.team, player.name, player.colour)
-                person.correction_id = person.wearer.team = None
+            if person.corrected and person.corrected.id == target:
+                person.corrected = person.wearer.team = None
                 self.kits.see(person.wearer)
+                if player := person.player:
+                    person.shown = player.number, Identity(player.team, player.name, player.colour)
 
 
 def player_event(frame: Frame, number: str, who: Identity, box: Box, body: Box, confidence: float) -> Player:
@@ -148,32 +160,28 @@ def said(player: Player, who: Identity) -> Iterator[Said]:
 
 def withdraw(person: Person, t: float) -> Iterator[PlayerLeft]:
     if player := person.player:
-        person.player, person.shown, person.correction_id = None, None, None
+        person.player = person.shown = None
         yield PlayerLeft(t=t, target=player.id)
 
 
-def _is_same(who: Identity, shown: Identity) -> bool:
-    return (who.team, who.name) == (shown.team, shown.name)
+def _may_be_team_mates(person: Person, who: Identity, other: Person, other_who: Identity) -> bool:
+    if who.team and other_who.team:
+        return who.team == other_who.team
+    return bool(likeness(person.wearer.shirt, other.wearer.shirt) > SAME_KIT)
 
 
 def _defers(person: Person, number: str, who: Identity, everyone: Collection[Person], t: float) -> bool:
     """One number is on one person of a team. Where another has it, the clearer of the two keeps the event."""
     for other in everyone:
-        if other is person or not other.shown:
+        if other is person or not other.shown or not _may_be_team_mates(person, who, other, other.shown[1]):
             continue
-        other_number, other_who = other.shown
-        if likeness(person.wearer.shirt, other.wearer.shirt) < SAME_KIT and (
-            not who.team or who.team != other_who.team
-        ):
-            continue
-        if who.team and other_who.team and who.team != other_who.team:
-            continue
+        other_number = other.shown[0]
         if is_part_of(number, other_number) and overlap(person.track.box, other.track.box) > 0.5:
             return True
         if other_number != number:
             continue
-        is_stale = other.track.misses > 0 or t - other.read_t > _STALE_S
-        if is_stale and person.read_t > other.read_t and not other.correction_id:
+        is_stale = other.track.misses > 0 or other.doubted_t is not None or t - other.read_t > _STALE_S
+        if is_stale and person.read_t > other.read_t and not other.corrected:
             person.player, person.shown = other.player, other.shown
             other.player, other.shown, other.votes = None, None, Votes()
         return True

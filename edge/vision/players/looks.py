@@ -42,7 +42,7 @@ class LookPlan:
 def _wait_s(person: Person, frame: Frame) -> float:
     track = person.track
     height_px = track.box[3] * frame.picture.height
-    if height_px < LEAST_BODY_PX or person.hidden_id or person.correction_id or track.misses > 1:
+    if height_px < LEAST_BODY_PX or person.hidden_id or track.misses > 1:
         return math.inf
     if person.player and person.doubted_t is not None:
         return _PROMISING_S

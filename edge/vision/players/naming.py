@@ -87,8 +87,12 @@ class Namer:
         self._sides = [_Side(team) for team in teams]
         if len(teams) == 1:
             self._sides.append(_Side(None))
-        self._numbers = {member.number for team in teams for member in team.players}
+        self._listed = {(member.number, member.name) for team in teams for member in team.players}
+        self._numbers = {number for number, _ in self._listed}
         self.palettes = [palette(colours) for team in teams for colours in team.kits.values() if colours]
+
+    def lists(self, number: str, name: str) -> bool:
+        return (number, name) in self._listed
 
     def is_unlisted(self, number: str) -> bool:
         """False without a roster."""

@@ -22,6 +22,16 @@ _OTHER_SHIRT = 2.0
 _CONFIRMS = 0.5
 
 
+@dataclass(frozen=True)
+class Corrected:
+    """Who the operator said this is, by the event `id`, when the shirt was read as `read_number`."""
+
+    id: str
+    read_number: str
+    number: str
+    who: Identity
+
+
 def _nobody() -> Wearers:
     return Wearers(np.zeros(len(SHADES), np.float32), 0)
 
@@ -48,8 +58,7 @@ class Person:
     """The event that is on screen for this person."""
     shown: tuple[str, Identity] | None = None
     """The number and identity that the event stands for, after any correction."""
-    correction_id: str | None = None
-    """The operator's correction of that event."""
+    corrected: Corrected | None = None
     hidden_id: str | None = None
     """The event that the operator hid."""
 

@@ -9,7 +9,7 @@ import numpy as np
 from edge.events import Box
 from edge.kernels.follow import follow
 from edge.vision.finder import Found, ious, shared_areas
-from edge.vision.players.people import CLEAR_SCORE
+from edge.vision.players.people import is_clear
 
 MOST_TRACKS = 40
 LOST_S = 0.5
@@ -50,7 +50,7 @@ class Track:
 
     def take(self, person: Found, tint: np.ndarray, t: float, is_far: bool) -> None:
         """A search has found it again."""
-        share = _DETECTION_SHARE if person.score >= CLEAR_SCORE else _DETECTION_SHARE / 2
+        share = _DETECTION_SHARE if is_clear(person) else _DETECTION_SHARE / 2
         if is_far:
             share, self.velocity = 1, None
         dx, dy, dw, dh = (share * (new - old) for old, new in zip(self.box, person.box, strict=True))
@@ -121,7 +121,7 @@ class Tracker:
         missing = [track for track in self.tracks if track not in owners.values()]
         for index, person in enumerate(people):
             track = owners.get(index)
-            if not track and person.score >= CLEAR_SCORE:
+            if not track and is_clear(person):
                 near = [each for each in missing if _is_near(each, person.box, tints[index], tallness)]
                 if len(near) == 1:
                     missing.remove(track := near[0])
