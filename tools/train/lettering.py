@@ -137,7 +137,7 @@ def random_word(shortest: int = 2) -> str:
 
 
 def typeset(text: str, font: Font) -> np.ndarray:
-    gap = np.zeros((GLYPH_PX, random.randint(4, 10)), np.uint8)
+    gap = np.zeros((GLYPH_PX, random.randint(2, 10)), np.uint8)
     return np.hstack([part for character in text for part in (gap, font[character])][1:])
 
 
@@ -156,9 +156,17 @@ def _ink_for(cloth: np.ndarray) -> np.ndarray:
 
 
 def print_on(
-    image: np.ndarray, text: str, centre: tuple[float, float], height_px: float, cloth: bool = True
+    image: np.ndarray,
+    text: str,
+    centre: tuple[float, float],
+    height_px: float,
+    cloth: bool = True,
+    wipe: bool = True,
 ) -> Rect | None:
-    """Print `text` around `centre`, folded and shaded if on cloth. Returns its box if it fits."""
+    """Print `text` around `centre`, folded and shaded if on cloth. Returns its box if it fits.
+
+    With `wipe`, a busy pattern under the text is faded first.
+    """
     font = random.choice(fonts())
     line = typeset(text, font)
     pad = 34
@@ -180,7 +188,7 @@ def print_on(
     if chance(0.04):
         sheet[..., 0] = ink_mask - cv2.erode(ink_mask, np.ones((random.choice((5, 7)),) * 2, np.uint8))
     scale = height_px / GLYPH_PX
-    squeeze = uniform(0.55, 1.1) if cloth else uniform(0.7, 1.1)
+    squeeze = uniform(0.5, 1.1) if cloth else uniform(0.7, 1.1)
     reach_x, reach_y = int(sheet.shape[1] * scale * 0.55) + 2, int(sheet.shape[0] * scale * 0.55) + 2
     x0, y0 = max(0, int(centre[0]) - reach_x), max(0, int(centre[1]) - reach_y)
     area = image[y0 : max(0, int(centre[1]) + reach_y), x0 : max(0, int(centre[0]) + reach_x)]
@@ -209,12 +217,12 @@ def print_on(
     under = area[top : top + height, left : left + width]
     base = np.array(cv2.mean(under)[:3], np.float32)
     alpha, canvas = layers.astype(np.float32) / 255, area.astype(np.float32)
-    if cv2.meanStdDev(under)[1].max() > 32:
-        wipe = cv2.blur(
+    if wipe and cv2.meanStdDev(under)[1].max() > 32:
+        panel = cv2.blur(
             cv2.dilate(alpha[..., 0], np.ones((int(height_px * 0.4) + 1,) * 2)),
             (int(height_px * 0.3) + 1,) * 2,
         )
-        canvas += (base - canvas) * (wipe * uniform(0.6, 1))[..., None]
+        canvas += (base - canvas) * (panel * uniform(0.6, 1))[..., None]
     light = ((cv2.transform(canvas, np.ones((1, 3))) + 120) / (base.sum() + 120)).clip(0.7, 1.15) + _waves(
         rows, columns, 8
     ) * uniform(0, 0.1) * cloth
@@ -247,6 +255,16 @@ def print_caption(image: np.ndarray, centre: tuple[float, float], height_px: flo
     return print_on(image, random_number(), centre, height_px, cloth=False)
 
 
+def _shrunk(image: np.ndarray, size: tuple[int, int]) -> np.ndarray:
+    """A lens mixes light, not levels, so white ink spreads and dark ink thins."""
+    gamma = random.choice((1, 1.6, 2.2))
+    light = cv2.LUT(image, np.linspace(0, 1, 256, dtype=np.float32) ** gamma)
+    small = cv2.resize(light, size, interpolation=cv2.INTER_AREA)
+    if chance(0.4):
+        small = cv2.GaussianBlur(small, (3, 3), uniform(0.35, 0.7))
+    return cv2.convertScaleAbs(small ** (1 / gamma), alpha=255)
+
+
 def spoil(image: np.ndarray, worst_shrink: float = 2.0) -> np.ndarray:
     """Change the light, blur, shrink and compress a BGR picture; returns it as YCrCb."""
     height, width = image.shape[:2]
@@ -257,14 +275,17 @@ def spoil(image: np.ndarray, worst_shrink: float = 2.0) -> np.ndarray:
             streak, (length // 2, length + random.randint(-length, length) // 3), (length * 3 // 2, length), 1
         )
         image = cv2.filter2D(image, -1, streak / streak.sum())
-    shrink = uniform(1, worst_shrink) if chance(0.65) else 1
-    small = cv2.resize(image, (round(width / shrink), round(height / shrink)), interpolation=cv2.INTER_AREA)
-    gains = np.random.uniform(0.92, 1.08, 3) * uniform(0.72, 1.15)
+    shrink = uniform(1, worst_shrink) if chance(0.75) else 1
+    small = _shrunk(image, (round(width / shrink), round(height / shrink)))
+    if chance(0.3):
+        soft = cv2.GaussianBlur(small, (0, 0), uniform(0.7, 2))
+        small = cv2.addWeighted(small, 1 + (sharpening := uniform(0.3, 1.5)), soft, -sharpening, 0)
+    gains = np.random.uniform(0.92, 1.08, 3) * uniform(0.72, 1.2)
     small = cv2.transform(small, np.column_stack([np.diag(gains), np.full(3, uniform(-15, 30))]))
     if chance(0.6):
         small = np.asarray(
             cv2.imdecode(
-                cv2.imencode(".jpg", small, (cv2.IMWRITE_JPEG_QUALITY, random.randint(35, 92)))[1], 1
+                cv2.imencode(".jpg", small, (cv2.IMWRITE_JPEG_QUALITY, random.randint(30, 92)))[1], 1
             )
         )
     return cv2.cvtColor(cv2.resize(small, (width, height)), cv2.COLOR_BGR2YCrCb)

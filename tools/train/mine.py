@@ -6,39 +6,40 @@ where nobody could wear a number, or where the teacher sees no digit: badges, cu
 
 import json
 
+import numpy as np
+
 from edge.inference import Network
 from edge.media import Frame, Picture, ShotFrame
 from edge.vision.finder import Finder, overlap
-from edge.vision.players.digits import DigitModel, Reading
+from edge.vision.players.digits import DigitModel, likeliest
 from edge.vision.strategies import Full
 from tools.corpus import MODELS, cached
 from tools.train.lettering import Rect
-from tools.train.shirts import NUMBER, UNREAD, Scene, is_worn, read_crop, scenes
+from tools.train.shirts import EASILY_FAKED, NUMBER, UNREAD, Scene, is_worn, read_crop, scaled, scenes
 
 DECOY = ""
-# Both readers take any stripe for a 1 and any badge for a 0.
-_EASILY_FAKED = ("0", "1")
 
 
-def _label(scene: Scene, box: Rect, reading: Reading) -> str | None:
+def _label(scene: Scene, box: Rect, chances: np.ndarray) -> str | None:
     """A number, `UNREAD`, `DECOY`, or None where it is best left out."""
     if not scene.may_hide_numbers:
         return DECOY
     if box[3] < 8:
         return None
     words, score = read_crop(scene.image, box)
-    sure, worn = reading.legible * reading.certainty, is_worn(scene, box) or not scene.people
+    number, sure = likeliest(chances)
+    worn = is_worn(scene, box) or not scene.people
     sees_digits = score > 0.5 and any(map(str.isdigit, words))
-    if reading.number in _EASILY_FAKED and words in (*_EASILY_FAKED, ""):
+    if number in EASILY_FAKED and words in (*EASILY_FAKED, ""):
         return UNREAD if score > 0.99 and worn and scene.people else DECOY
     if NUMBER.fullmatch(words) and sees_digits:
-        agreed = words == reading.number and reading.legible > 0.3 and (len(words) == 2 or score > 0.9)
+        agreed = words == number and chances.sum() > 0.3 and (len(words) == 2 or score > 0.9)
         if worn and scene.people and (agreed or (score > 0.98 and len(words) == 2)):
             return words
         return UNREAD if worn and sure > 0.5 else None
-    if worn and sure > (0.7 if len(reading.number) == 2 else 0.9):
+    if worn and sure > (0.7 if len(number) == 2 else 0.9):
         return UNREAD
-    return None if sees_digits or (worn and len(reading.number) == 2 and sure > 0.35) else DECOY
+    return None if sees_digits or (worn and len(number) == 2 and sure > 0.35) else DECOY
 
 
 def mine() -> None:
@@ -52,16 +53,15 @@ def mine() -> None:
         numbers: list[tuple[Rect, str]] = []
         decoys: list[tuple[Rect, float]] = []
         for found in finder.find(picture, Full().windows(ShotFrame(Frame(0, 0, picture), True), 420, ()))[:8]:
-            x, y, w, h = found.box
-            box, reading = (x * width, y * height, w * width, h * height), digits.read(picture, found.box)
-            if label := _label(scene, box, reading):
+            box, chances = scaled(found.box, width, height), digits.read(picture, found.box).chances
+            if label := _label(scene, box, chances):
                 numbers.append((box, label))
             elif label == DECOY:
-                decoys.append((box, reading.legible))
+                decoys.append((box, chances.sum()))
         numbers += [
             (box, text)
             for box, text in scene.numbers
-            if text not in (*_EASILY_FAKED, UNREAD) and not any(overlap(box, new) > 0.3 for new, _ in numbers)
+            if text not in (*EASILY_FAKED, UNREAD) and not any(overlap(box, new) > 0.3 for new, _ in numbers)
         ]
         # A decoy that fooled the digit model is listed several times, so that it is drawn more often.
         lures = [
@@ -73,7 +73,3 @@ def mine() -> None:
         mined[scene.name] = {"numbers": numbers, "lures": [*scene.lures, *lures]}
     cached("mined.json").write_text(json.dumps(mined))
     scenes.cache_clear()
-
-
-if __name__ == "__main__":
-    mine()

@@ -3,14 +3,23 @@
 import math
 import time
 from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import numpy as np
 import torch
 from torch import nn
 
 from tools.corpus import cached
+
+_FILTER_RMS = 0.07
+
+
+def fast_type() -> torch.dtype:
+    """Where the processor has no bfloat16, torch emulates it a hundred times slower."""
+    return torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
 
 
 def conv(
@@ -33,6 +42,63 @@ def pixels(images: np.ndarray) -> torch.Tensor:
     return (torch.from_numpy(images).permute(0, 3, 1, 2).float() - 128) / 128
 
 
+def _stored_convolutions(path: Path) -> list[tuple[torch.Tensor, torch.Tensor]]:
+    """The weights and biases of an int8 model, as floats, in the order that they run."""
+    from ai_edge_litert.interpreter import Interpreter, OpResolverType
+
+    plain = OpResolverType.BUILTIN_WITHOUT_DEFAULT_DELEGATES
+    interpreter = Interpreter(str(path), experimental_op_resolver_type=plain)
+    scales = {
+        tensor["index"]: tensor["quantization_parameters"]["scales"]
+        for tensor in interpreter.get_tensor_details()
+    }
+    layers = []
+    for operator in interpreter._get_ops_details():
+        if operator["op_name"] in ("CONV_2D", "DEPTHWISE_CONV_2D"):
+            weight, bias = operator["inputs"][1:]
+            order = (0, 3, 1, 2) if operator["op_name"] == "CONV_2D" else (3, 0, 1, 2)
+            weights = interpreter.get_tensor(weight).transpose(order) * scales[weight][:, None, None, None]
+            layers.append((torch.tensor(weights), torch.tensor(interpreter.get_tensor(bias) * scales[bias])))
+    return layers
+
+
+@torch.no_grad()
+def resume(model: nn.Module, path: Path, samples: torch.Tensor) -> None:
+    """Start `model` from an int8 one with the same layers. A head may have more or fewer outputs.
+
+    Export folded each batch norm into its convolution; `samples` give the statistics to unfold them.
+    """
+    stored = _stored_convolutions(path)
+    layers = [layer for layer in model.modules() if isinstance(layer, nn.Conv2d | nn.BatchNorm2d)]
+    hooks = []
+    for layer, following in zip(layers, [*layers[1:], None], strict=True):
+        if not isinstance(layer, nn.Conv2d):
+            continue
+        weights, bias = stored.pop(0)
+        if isinstance(following, nn.BatchNorm2d):
+            # The norm undoes any scale, which only decides how far a step of the optimiser turns a filter.
+            gain = (weights.square().mean((1, 2, 3)).sqrt() / _FILTER_RMS).clamp(min=1e-6)
+            layer.weight.copy_(weights / gain[:, None, None, None])
+            if layer.bias is not None:
+                layer.bias.zero_()
+            hooks.append(following.register_forward_pre_hook(partial(_unfold, gain, bias)))
+        else:
+            assert layer.bias is not None
+            count = min(len(bias), len(layer.bias))
+            layer.weight.zero_()[:count], layer.bias.zero_()[:count] = weights[:count], bias[:count]
+    model.eval()(samples)
+    for hook in hooks:
+        hook.remove()
+
+
+def _unfold(gain: torch.Tensor, bias: torch.Tensor, norm: Any, inputs: tuple[torch.Tensor]) -> None:
+    variance, mean = torch.var_mean(inputs[0], (0, 2, 3))
+    norm.running_mean.copy_(mean)
+    norm.running_var.copy_(variance)
+    norm.weight.copy_(gain * (variance + norm.eps).sqrt())
+    norm.bias.copy_(gain * mean + bias)
+
+
 def fit(name: str, model: nn.Module, loss: Callable[[], torch.Tensor], minutes: float, rate: float) -> None:
     """Train for a span of CPU time, from the checkpoint of this name if there is one."""
     checkpoint = cached(f"{name}.pt")
@@ -44,7 +110,7 @@ def fit(name: str, model: nn.Module, loss: Callable[[], torch.Tensor], minutes: 
     while (spent := (time.process_time() - began) / 60) < minutes:
         share = spent / minutes
         optimiser.param_groups[0]["lr"] = rate * min(share * 25 + 0.02, 0.5 + 0.5 * math.cos(math.pi * share))
-        with torch.autocast("cpu", torch.bfloat16):
+        with torch.autocast("cpu", torch.bfloat16, enabled=fast_type() == torch.bfloat16):
             value = loss()
         optimiser.zero_grad()
         value.backward()

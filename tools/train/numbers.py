@@ -1,11 +1,15 @@
-"""Trains the finder and the digit model.
+"""Trains the finder, and the number reader's two models.
 
-python -m tools.train.numbers            # both, with rounds of mining in between
-python -m tools.train.numbers finder 20  # one step, for so many CPU minutes
+python -m tools.train.numbers finder  # afresh, with rounds of mining in between
+python -m tools.train.numbers torso   # from the finder's weights
+python -m tools.train.numbers digits  # from its own
+
+A number after the name sets the CPU minutes of a round.
 """
 
 import sys
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,16 +17,18 @@ import torch
 from torch import nn
 from torch.nn import functional
 
-from edge.vision.players.digits import NO_TENS
+from edge.vision.players.digits import MEND_GAIN
 from tools.corpus import MODELS
-from tools.train.nets import Residual, conv, export, fit, pixels
-from tools.train.number_samples import digit_sample, finder_sample
+from tools.train.mine import mine
+from tools.train.nets import Residual, conv, export, fit, pixels, resume
+from tools.train.number_samples import finder_sample
+from tools.train.reader_samples import digit_sample, loose_crop, torso_sample
 
 
 class Finder(nn.Module):
-    """Per 16-pixel cell: a score and a box for a number, and the same for a face."""
+    """Per 16-pixel cell: a score and a box for each kind of object."""
 
-    def __init__(self) -> None:
+    def __init__(self, kinds: int) -> None:
         super().__init__()
         self.body = nn.Sequential(
             conv(3, 24, stride=4, size=6),
@@ -33,7 +39,7 @@ class Finder(nn.Module):
             Residual(conv(80, 80)),
             Residual(conv(80, 80, size=5, groups=80), conv(80, 80, size=1)),
         )
-        self.scores, self.boxes = nn.Conv2d(80, 2, 1), nn.Conv2d(80, 8, 1)
+        self.scores, self.boxes = nn.Conv2d(80, kinds, 1), nn.Conv2d(80, 4 * kinds, 1)
         nn.init.constant_(self.scores.bias, -4)  # type: ignore[arg-type]
 
     def forward(self, x: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
@@ -42,7 +48,7 @@ class Finder(nn.Module):
 
 
 class Digits(nn.Module):
-    """Whether a whole number is legible, its tens (or none) and its units."""
+    """Whether a whole number is legible, its tens (or none), its units, and how to mend its box."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -57,7 +63,7 @@ class Digits(nn.Module):
             nn.Conv2d(128, 192, 3),
             nn.BatchNorm2d(192),
             nn.ReLU(),
-            nn.Conv2d(192, 22, 1),
+            nn.Conv2d(192, 25, 1),
         )
 
     def forward(self, x: torch.Tensor) -> tuple[torch.Tensor]:
@@ -75,19 +81,13 @@ class Replay:
         )
         self.batch(2000, 2000)
 
-    def batch(self, size: int, fresh: int) -> tuple[torch.Tensor, np.ndarray]:
+    def batch(self, size: int, fresh: int) -> tuple[np.ndarray, np.ndarray]:
         slots = np.arange(self._count, self._count + fresh) % len(self._images)
         for slot in slots:
             self._images[slot], self._targets[slot] = self._make()
         self._count += fresh
         slots = np.append(slots, np.random.randint(min(self._count, len(self._images)), size=size - fresh))
-        return pixels(self._images[slots]), self._targets[slots]
-
-
-def _digit_example() -> tuple[np.ndarray, tuple[int, int]]:
-    """A crop with its tens and units, which are -1 where no number is legible."""
-    crop, text = digit_sample()
-    return crop, (int(text[0]) if len(text) == 2 else NO_TENS, int(text[-1])) if text else (-1, -1)
+        return self._images[slots], self._targets[slots]
 
 
 def _recolour(x: torch.Tensor) -> torch.Tensor:
@@ -103,58 +103,71 @@ def _recolour(x: torch.Tensor) -> torch.Tensor:
     return (flat @ mix).reshape(count, *x.shape[2:], 3).permute(0, 3, 1, 2)
 
 
-def train_finder(minutes: float) -> None:
-    model, replay = Finder(), Replay(finder_sample, 25_000)
+def _finder_loss(
+    model: Finder, images: np.ndarray, cells: np.ndarray, kind_weights: list[float]
+) -> torch.Tensor:
+    targets = torch.from_numpy(cells).float()
+    scores, boxes = (output.float() for output in model(_recolour(pixels(images))))
+    heat, weight = targets[:, :, 0], targets[:, :, 1] * torch.tensor(kind_weights)[:, None, None]
+    focus = (scores.sigmoid() - heat).abs().detach() + 0.05
+    missed = functional.binary_cross_entropy_with_logits(scores, heat, reduction="none")
+    misplaced = (boxes.unflatten(1, (-1, 4)) - targets[:, :, 2:]).abs().sum(2)
+    return (weight * (missed * focus + 0.6 * heat * misplaced)).sum() / 50
+
+
+def train_finder(minutes: float = 8) -> None:
+    for _ in range(3):
+        model, replay = Finder(2), Replay(finder_sample, 25_000)
+        fit("finder", model, partial(_numbers_and_faces_loss, model, replay), minutes, 4e-3)
+        export(model, pixels(replay.batch(300, 0)[0]), MODELS / "finder.tflite")
+        mine()
+
+
+def _numbers_and_faces_loss(model: Finder, replay: Replay) -> torch.Tensor:
+    return _finder_loss(model, *replay.batch(32, fresh=8), [1, 0.3])
+
+
+def train_torso(minutes: float = 8) -> None:
+    model, replay = Finder(1), Replay(torso_sample, 30_000)
 
     def loss() -> torch.Tensor:
-        images, batch = replay.batch(32, fresh=8)
-        targets = torch.from_numpy(batch).float()
-        scores, boxes = (output.float() for output in model(_recolour(images)))
-        heat, weight = targets[:, :, 0], targets[:, :, 1] * torch.tensor([1, 0.3])[:, None, None]
-        focus = (scores.sigmoid() - heat).abs().detach() + 0.05
-        missed = functional.binary_cross_entropy_with_logits(scores, heat, reduction="none")
-        misplaced = (boxes.unflatten(1, (2, 4)) - targets[:, :, 2:]).abs().sum(2)
-        return (weight * (missed * focus + 0.6 * heat * misplaced)).sum() / 50
+        images, cells = replay.batch(64, fresh=14)
+        return _finder_loss(model, images, cells[:, None], [1])
 
-    fit("finder", model, loss, minutes, 4e-3)
-    export(model, replay.batch(300, 0)[0], MODELS / "finder.tflite")
+    resume(model, MODELS / "finder.tflite", pixels(replay.batch(500, 0)[0]))
+    fit("torso", model, loss, minutes, 2e-3)
+    export(model, pixels(replay.batch(300, 0)[0]), MODELS / "torso.tflite")
 
 
-def train_digits(minutes: float) -> None:
-    model, replay = Digits(), Replay(_digit_example, 250_000)
+def train_digits(minutes: float = 15) -> None:
+    model, replay = Digits(), Replay(digit_sample, 60_000)
+
+    def batch(size: int, fresh: int) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
+        images, labels = replay.batch(size, fresh)
+        crops, views = zip(*map(loose_crop, images, labels), strict=True)
+        return pixels(np.stack(crops)), torch.from_numpy(labels[:, :2]).long(), torch.tensor(views).float()
 
     def loss() -> torch.Tensor:
-        images, digits = replay.batch(128, fresh=40)
-        logits = model(_recolour(images))[0].flatten(1).float()
-        legible = torch.from_numpy(digits[:, 0] >= 0)
-        tens, units = torch.from_numpy(digits)[legible].T
+        crops, digits, views = batch(128, fresh=20)
+        logits = model(_recolour(crops))[0].flatten(1).float()
+        legible = views[:, 0]
+        judged, readable, present = legible != 0.5, legible > 0, digits[:, 0] >= 0
         return (
-            functional.binary_cross_entropy_with_logits(logits[:, 0], legible.float() * 0.99 + 0.005)
-            + functional.cross_entropy(logits[legible, 1:12], tens, label_smoothing=0.01)
-            + functional.cross_entropy(logits[legible, 12:], units, label_smoothing=0.01)
+            functional.binary_cross_entropy_with_logits(logits[judged, 0], legible[judged] * 0.99 + 0.005)
+            + functional.cross_entropy(logits[readable, 1:12], digits[readable, 0], label_smoothing=0.01)
+            + functional.cross_entropy(logits[readable, 12:22], digits[readable, 1], label_smoothing=0.01)
+            + 0.25 * functional.smooth_l1_loss(logits[present, 22:], views[present, 1:] * MEND_GAIN, beta=0.3)
         )
 
-    fit("digits", model, loss, minutes, 3e-3)
-    export(model, replay.batch(400, 0)[0], MODELS / "digits.tflite")
-
-
-def main() -> None:
-    from tools.train.mine import mine
-
-    steps: dict[str, Callable[[float], None]] = {"finder": train_finder, "digits": train_digits}
-    if sys.argv[1:]:
-        steps[sys.argv[1]](float(sys.argv[2]))
-        return
-    train_finder(6)
-    train_digits(6)
-    mine()
-    train_digits(20)
-    mine()
-    train_finder(16)
-    train_digits(28)
-    mine()
-    train_digits(54)
+    resume(model, MODELS / "digits.tflite", batch(1000, 0)[0])
+    fit("digits", model, loss, minutes, 1.2e-3)
+    export(model, batch(400, 0)[0], MODELS / "digits.tflite")
 
 
 if __name__ == "__main__":
-    main()
+    trainers: dict[str, Callable[..., None]] = {
+        "finder": train_finder,
+        "torso": train_torso,
+        "digits": train_digits,
+    }
+    trainers[sys.argv[1]](*map(float, sys.argv[2:]))

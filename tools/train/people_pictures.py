@@ -45,13 +45,17 @@ class Labelled:
         return np.asarray(cv2.imread(str(cached("people") / f"{self.name}.jpg")))
 
 
-def _own_boxes(path: Path) -> list[list[float]]:
+def has_own_boxes(path: Path) -> bool:
+    return path.relative_to(DATA).parts[0].startswith(("Donalcon+", "skaczylo+"))
+
+
+def own_boxes(path: Path) -> list[list[float]]:
     labels = Path(str(path.with_suffix(".txt")).replace("/images/", "/labels/"))
     lines = [line.split() for line in labels.read_text().splitlines()]
     return [[*map(float, line[1:]), 1.0] for line in lines if len(line) == 5 and line[0] != BALL]
 
 
-def _files() -> Iterator[tuple[str, Path]]:
+def files() -> Iterator[tuple[str, Path]]:
     pitches = DATA / "Donalcon+football_player_tracking" / "football-players-detection-1"
     yield from (("pitch", path) for path in sorted(pitches.glob("*/images/*.jpg"))[::2])
     pitches = DATA / "skaczylo+football-image-dataset" / "images"
@@ -68,9 +72,9 @@ def _name(path: Path) -> str:
     return f"{path.parent.name}-{path.stem[-60:]}"
 
 
-def originals() -> dict[str, Path]:
-    """The file behind each picture that is not from a clip, by name."""
-    return {_name(path): path for _, path in _files()}
+def measured() -> set[Path]:
+    """The files that the corpus took its stills of numbers from."""
+    return {DATA / row["repo"].replace("/", "+") / row["path"] for row in rows("jerseys/sources.csv")}
 
 
 def _frames() -> Iterator[tuple[str, np.ndarray]]:
@@ -86,7 +90,7 @@ def labelled() -> list[Labelled]:
     index.touch()
     cached("people").mkdir(exist_ok=True)
     known = {line[0]: Labelled(*line) for line in map(json.loads, index.read_text().splitlines())}
-    measured = {DATA / row["repo"].replace("/", "+") / row["path"] for row in rows("jerseys/sources.csv")}
+    left_out = measured()
 
     def add(name: str, kind: str, image: np.ndarray, boxes: list[list[float]]) -> None:
         scale = min(1.0, LONGEST_SIDE_PX / max(image.shape))
@@ -99,15 +103,15 @@ def labelled() -> list[Labelled]:
     for name, frame in _frames():
         if name not in known:
             add(name, "clip", frame, teachers.people(frame, 720))
-    for kind, path in _files():
+    for kind, path in files():
         name = _name(path)
-        if name in known or path in measured:
+        if name in known or path in left_out:
             continue
         image = cv2.imread(str(path))
         if image is None or min(image.shape[:2]) < 150:
             continue
         if kind == "pitch":
-            add(name, kind, image, _own_boxes(path))
+            add(name, kind, image, own_boxes(path))
         else:
             add(name, kind, image, teachers.people(image, 800 if kind == "court" else 416))
     return list(known.values())

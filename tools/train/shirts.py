@@ -18,6 +18,8 @@ from tools.train.pictures import catalogue
 
 NUMBER = re.compile(r"[0-9]{1,2}")
 UNREAD = "?"
+# Both readers take any stripe for a 1 and any badge for a 0.
+EASILY_FAKED = ("0", "1")
 _BARE_SPORTS = ("formula1", "water_sports", "tennis", "boxing", "gymnastics", "wwe", "badminton", "fencing")
 
 
@@ -41,6 +43,10 @@ def centre(box: Rect) -> tuple[float, float]:
     return box[0] + box[2] / 2, box[1] + box[3] / 2
 
 
+def scaled(box: Rect, across: float, down: float) -> Rect:
+    return box[0] * across, box[1] * down, box[2] * across, box[3] * down
+
+
 def contains(box: Rect, point: tuple[float, float]) -> bool:
     return box[0] <= point[0] <= box[0] + box[2] and box[1] <= point[1] <= box[1] + box[3]
 
@@ -54,7 +60,7 @@ def is_worn(scene: Scene, box: Rect) -> bool:
     )
 
 
-def _blank_shirts(scene: Scene) -> list[tuple[float, float, float]]:
+def blank_shirts(scene: Scene) -> list[tuple[float, float, float]]:
     places = []
     taken = [box for box, _ in scene.numbers]
     for x, y, w, h in sorted(scene.people, key=lambda box: -box[3])[:4]:
@@ -85,6 +91,13 @@ def _blank_shirts(scene: Scene) -> list[tuple[float, float, float]]:
     return places
 
 
+def _unpadded(corners: Any) -> Rect:
+    x, y, w, h = cv2.boundingRect(np.array(corners, np.int32))
+    # The text detector pads its boxes by about this much.
+    pad = 0.14 * min(w, h)
+    return x + pad, y + pad, w - 2 * pad, h - 2 * pad
+
+
 def _teacher_scenes() -> list[Scene]:
     people, text, faces = (teachers.labels(name) for name in ("people", "text", "faces"))
     scenes = []
@@ -110,10 +123,7 @@ def _teacher_scenes() -> list[Scene]:
             if any(contains((x, y, w, h / 2), centre(box)) for x, y, w, h in scene.people)
         ]
         for corners, words, score in text.get(picture.name, ()):
-            x, y, w, h = cv2.boundingRect(np.array(corners, np.int32))
-            # The text detector pads its boxes by about this much.
-            pad = 0.14 * min(w, h)
-            box = (x + pad, y + pad, w - 2 * pad, h - 2 * pad)
+            _, y, w, h = box = _unpadded(corners)
             if NUMBER.fullmatch(words) and is_worn(scene, box) and box[2] < 1.9 * box[3]:
                 if (
                     score > 0.9
@@ -124,7 +134,7 @@ def _teacher_scenes() -> list[Scene]:
             elif (
                 len(words) > 2
                 and score > 0.8
-                and w > 1.5 * h
+                and w > 1.7 * h
                 and not (words.isdigit() and is_worn(scene, box))
             ):
                 scene.decoys.append(box)
@@ -141,8 +151,14 @@ def read_crop(image: np.ndarray, box: Rect) -> tuple[str, float]:
     if not crop.size:
         return "", 0.0
     engine = _recogniser()
-    found = engine(crop, use_det=False)
+    found = engine(crop, use_det=False, use_rec=True)
     return found.txts[0].strip(), float(found.scores[0])
+
+
+def text_boxes(image: np.ndarray) -> list[Rect]:
+    """Where the text teacher sees a line."""
+    lines = _recogniser()(image, use_det=True, use_rec=False).boxes
+    return [] if lines is None else [_unpadded(corners) for corners in lines]
 
 
 @cache
@@ -154,7 +170,8 @@ def _recogniser() -> Any:
     return engine
 
 
-def _boxed_scenes() -> list[Scene]:
+@cache
+def boxed_scenes() -> list[Scene]:
     """Public sets that give boxes or crops; the teacher reads or confirms their numbers."""
     store = cached("boxed.json")
     if not store.exists():
@@ -201,6 +218,6 @@ def scenes() -> list[Scene]:
         if scene.name in mined:
             scene.numbers = mined[scene.name]["numbers"]
             scene.lures = mined[scene.name]["lures"]
-        scene.blank_shirts = _blank_shirts(scene)
+        scene.blank_shirts = blank_shirts(scene)
     random.seed()
-    return found + _boxed_scenes()
+    return found + boxed_scenes()

@@ -20,12 +20,18 @@ TEAM_SPORTS = ("football", "basketball", "hockey", "ice_hockey", "baseball", "cr
 COCO_PERSON = 1
 
 
+def _fast_type() -> Any:
+    from tools.train.nets import fast_type
+
+    return fast_type()
+
+
 def _tensor(image: np.ndarray, size: tuple[int, int]) -> Any:
     import torch
 
     rgb = cv2.resize(image, size, interpolation=cv2.INTER_AREA)[..., ::-1] / 255
     standard = (rgb - (0.485, 0.456, 0.406)) / (0.229, 0.224, 0.225)
-    return torch.from_numpy(standard[None]).permute(0, 3, 1, 2).bfloat16()
+    return torch.from_numpy(standard[None]).permute(0, 3, 1, 2).to(_fast_type())
 
 
 @cache
@@ -38,7 +44,7 @@ def _detr() -> Any:
     from transformers import DetrForObjectDetection
 
     model: Any = DetrForObjectDetection.from_pretrained("facebook/detr-resnet-50")
-    return model.eval().requires_grad_(False).bfloat16().to(memory_format=torch.channels_last)
+    return model.eval().requires_grad_(False).to(_fast_type()).to(memory_format=torch.channels_last)
 
 
 def people(image: np.ndarray, longest_side_px: int) -> list[list[float]]:
@@ -60,7 +66,7 @@ def _embedding() -> Teacher:
     from transformers import AutoModel
 
     model = AutoModel.from_pretrained("facebook/dinov2-small")
-    model = model.eval().requires_grad_(False).bfloat16()
+    model = model.eval().requires_grad_(False).to(_fast_type())
     return lambda image: model(_tensor(image, (196, 140))).pooler_output[0].float().tolist()
 
 

@@ -1,7 +1,9 @@
 """Reads the number on a person's shirt: finds the digits on the torso, then reads them as a whole."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -10,11 +12,14 @@ from edge.events import Box
 from edge.inference import Network
 from edge.media import Picture
 from edge.vision.finder import Finder, Found, Window, overlap
-from edge.vision.players.digits import NO_TENS, DigitModel
+from edge.vision.players.digits import NO_TENS, DigitModel, Digits, likeliest
 
 TORSO_PX = 96
 _LEAST_SCORE = 0.25
-_LEAST_CONFIDENCE, _CLEAR = 0.15, 0.9
+_STILL_SIDES_PX, _STILL_ZOOMS = (64, TORSO_PX, 160), (1, 0.85, 1.15)
+_WORTH_MENDING, _LEAST_CONFIDENCE, _CLEAR = 0.2, 0.15, 0.9
+# The share of a number's box that must lie in its wearer's.
+_WORN = 0.8
 # A body that ends this far down the picture goes on beyond it.
 _BOTTOM = 0.97
 
@@ -43,42 +48,63 @@ def torso_square(width: float, height: float, is_cut: bool) -> tuple[float, floa
 
 class NumberReader:
     def __init__(self, folder: Path) -> None:
-        self._finder = Finder(Network(folder / "finder.tflite"), ("number", "face"), (_LEAST_SCORE, 0.999))
+        self._finder = Finder(Network(folder / "torso.tflite"), ["number"], [_LEAST_SCORE])
         self._digits = DigitModel(folder)
 
     def read(self, picture: Picture, body: Box) -> Reading | None:
         """One look, for video. None where no number shows."""
-        found = self._find(picture, body, [Window(_torso(picture, body), TORSO_PX, TORSO_PX)])
-        return self._read(picture, found[0]) if found else None
+        found = self._find(picture, body, (TORSO_PX,))
+        if not found:
+            return None
+        looks = [self._digits.read(picture, found[0].box)]
+        if _is_doubtful(looks[0]):
+            looks.append(self._digits.read(picture, looks[0].box))
+        return _reading(picture, looks, found[0].score)
 
     def numbers_in_still(self, picture: Picture, bodies: Iterable[Box]) -> list[tuple[Reading, Box]]:
-        """The best reading of each body that has one, surest first. A still is worth several looks."""
-        readings = []
-        for body in bodies:
-            area = _torso(picture, body)
-            found = self._find(picture, body, [Window(area, side, side) for side in (64, TORSO_PX, 160)])
-            readings += [(reading, body) for item in found[:3] if (reading := self._read(picture, item))]
+        """At most one reading for each body, surest first. A still is worth several looks."""
+        free = list(bodies)
+        found = [item for body in free for item in self._find(picture, body, _STILL_SIDES_PX)[:3]]
+        readings = [reading for item in found if (reading := self._study(picture, item))]
         kept: list[tuple[Reading, Box]] = []
-        for reading, body in sorted(readings, key=lambda pair: -pair[0].confidence):
-            if all(body != other and overlap(reading.box, known.box) < 0.5 for known, other in kept):
-                kept.append((reading, body))
+        for reading in sorted(readings, key=lambda reading: -reading.confidence):
+            wearers = [body for body in free if overlap(reading.box, body) > _WORN]
+            if wearers and all(overlap(reading.box, known.box) < 0.5 for known, _ in kept):
+                kept.append((reading, min(wearers, key=partial(_distance_from_back, reading.box))))
+                free.remove(kept[-1][1])
         return kept
 
-    def _find(self, picture: Picture, body: Box, windows: list[Window]) -> list[Found]:
-        found = self._finder.find(picture, windows)
-        return [item for item in found if item.label == "number" and overlap(item.box, body) > 0.8]
+    def _find(self, picture: Picture, body: Box, sides_px: Iterable[int]) -> list[Found]:
+        area = _torso(picture, body)
+        found = self._finder.find(picture, [Window(area, side, side) for side in sides_px])
+        return [item for item in found if overlap(item.box, body) > _WORN]
 
-    def _read(self, picture: Picture, item: Found) -> Reading | None:
-        looks = [self._digits.read(picture, item.box).chances]
-        if _LEAST_CONFIDENCE < looks[0].max() < _CLEAR:
-            # A wider look shows a missed second digit or the rest of a word.
-            looks.append(self._digits.read(picture, item.box, zoom=0.85).chances)
-        chances = np.mean(looks, axis=0) * min(1.0, 0.65 + item.score / 2)
-        tens, units = divmod(int(chances.argmax()), 10)
-        number = str(units) if tens == NO_TENS else f"{tens}{units}"
-        if chances.max() < _LEAST_CONFIDENCE or _may_be_cut_off(picture, item.box, number):
+    def _study(self, picture: Picture, item: Found) -> Reading | None:
+        first = self._digits.read(picture, item.box)
+        if first.chances.sum() < _WORTH_MENDING:
             return None
-        return Reading(number, float(chances.max()), item.box, chances)
+        return _reading(
+            picture, [self._digits.read(picture, first.box, zoom) for zoom in _STILL_ZOOMS], item.score
+        )
+
+
+def _is_doubtful(look: Digits) -> bool:
+    return look.chances.sum() > _WORTH_MENDING and look.chances.max() < _CLEAR
+
+
+def _reading(picture: Picture, looks: list[Digits], score: float) -> Reading | None:
+    chances = sum(look.chances for look in looks) * min(1.0, 0.65 + score / 2) / len(looks)
+    number, confidence = likeliest(chances)
+    if confidence < _LEAST_CONFIDENCE or _may_be_cut_off(picture, looks[0].box, number):
+        return None
+    return Reading(number, confidence, looks[0].box, chances)
+
+
+def _distance_from_back(number: Box, body: Box) -> float:
+    """In the body's widths and heights. A number lies in its middle, a third of the way down."""
+    across = (number[0] + number[2] / 2 - body[0]) / body[2]
+    down = (number[1] + number[3] / 2 - body[1]) / body[3]
+    return math.hypot(across - 0.5, down - 0.33)
 
 
 def _torso(picture: Picture, body: Box) -> Box:

@@ -2,20 +2,20 @@
 
 import re
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 
 import av
 import cv2
 import numpy as np
 
-from edge.config import load_settings
 from edge.files import MODELS
-from edge.media import Frame, Picture, ShotFrame
+from edge.media import Picture
 from edge.vision.kits import closeness, palette
-from edge.vision.players.analyzer import PlayerAnalyzer, load_finder
-from edge.vision.players.digits import DigitModel
+from edge.vision.players.digits import DigitModel, likeliest
+from edge.vision.players.numbers import NumberReader
+from edge.vision.players.people import bodies_in_still, load_people_finder
 from tools.bench.feeds import feed
-from tools.evaluate.numbers import frames, score
+from tools.evaluate.numbers import frames, score, shares
 from tools.train.teachers import ocr_engine
 
 
@@ -32,9 +32,10 @@ def by_kit_colour(image: np.ndarray, kits: Sequence[str], digits: DigitModel) ->
             if blob >= 0 and h >= 10 and 0.2 < w / h < 1.5:
                 alone = np.full_like(image, tuple(bytes.fromhex(kit[1:]))[::-1])
                 alone[y : y + h, x : x + w] = image[y : y + h, x : x + w]
-                reading = digits.read(Picture.of_bgr(alone), (x / width, y / height, w / width, h / height))
-                if reading.legible * reading.certainty > 0.7:
-                    read.setdefault(blob, []).append((x, reading.number))
+                box = x / width, y / height, w / width, h / height
+                digit, chance = likeliest(digits.read(Picture.of_bgr(alone), box).chances)
+                if chance > 0.7:
+                    read.setdefault(blob, []).append((x, digit))
         numbers |= {"".join(digit for _, digit in sorted(parts)) for parts in read.values()}
     return {number for number in numbers if len(number) <= 2}
 
@@ -47,25 +48,24 @@ def _cost_ms(work: Callable[[av.VideoFrame], object], pictures: Sequence[av.Vide
     return 1000 * (time.process_time() - began_s) / len(pictures)
 
 
-def report() -> Iterator[str]:
+def figures() -> dict[str, float]:
     labels, digits, engine = frames(tuning=False), DigitModel(MODELS), ocr_engine(2000)
     images = {path: cv2.imread(str(path)) for path in labels}
     kits = {path: sorted({box["shirt_hex"] for box in boxes} - {""}) for path, boxes in labels.items()}
     blobs = {path: by_kit_colour(images[path], kits[path], digits) for path in labels}
-    yield f"kit colour: {score(blobs, labels)}"
     texts = {path: engine(image).txts or () for path, image in images.items()}
     read = {path: {text for text in texts[path] if re.fullmatch(r"\d\d?", text)} for path in texts}
-    yield f"RapidOCR: {score(read, labels)}"
     with av.open(str(feed("H.264 1080p25"))) as file:
         pictures = [frame for index, frame in enumerate(file.decode(video=0)) if index % 60 == 0]
-    finder, settings = load_finder(MODELS), load_settings().players
+    finder, reader = load_people_finder(MODELS), NumberReader(MODELS)
 
-    def search(picture: av.VideoFrame) -> object:
-        shot = ShotFrame(Frame(0, 0, Picture.of_frame(picture)), True, view="closeup")
-        return list(PlayerAnalyzer(finder, digits, settings).push(shot))
+    def search(frame: av.VideoFrame) -> object:
+        picture = Picture.of_frame(frame)
+        return reader.numbers_in_still(picture, bodies_in_still(finder, picture))
 
-    ours_ms, theirs_ms = (
-        _cost_ms(search, pictures),
-        _cost_ms(lambda p: engine(p.to_ndarray(format="bgr24")), pictures),
-    )
-    yield f"a searched 1080p frame costs {ours_ms:.1f} ms, and {theirs_ms:.0f} ms in RapidOCR"
+    return {
+        **shares("kit colour", score(blobs, labels)),
+        **shares("RapidOCR", score(read, labels)),
+        "Touchline ms for a 1080p still": _cost_ms(search, pictures),
+        "RapidOCR ms for a 1080p still": _cost_ms(lambda p: engine(p.to_ndarray(format="bgr24")), pictures),
+    }
