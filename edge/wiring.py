@@ -19,7 +19,7 @@ ANALYZERS = [
     "edge.match.goals:GoalAnalyzer",
     "edge.highlights.reactions:ReactionCounter",
     "edge.vision.players.analyzer:PlayerAnalyzer",
-    "edge.vision.shots.sport:Describer",
+    "edge.vision.shots.descriptors:Describer",
     "edge.vision.shots.sport:SportAnalyzer",
     "edge.audio.listener:Listener",
     "edge.highlights.excitement:ExcitementAnalyzer",

@@ -8,6 +8,7 @@ import csv
 import os
 import zlib
 from pathlib import Path
+from typing import Literal
 
 ROOT = Path(__file__).parent.parent
 MODELS = ROOT / "models"
@@ -16,6 +17,7 @@ DATA = Path(os.environ.get("TOUCHLINE_DATA", ROOT / "build" / "data"))
 CACHE = Path(os.environ.get("TOUCHLINE_CACHE", ROOT / "build" / "cache"))
 
 Row = dict[str, str]
+Part = Literal["train", "tune", "score"]
 CHAT_FOLDS, SOUND_FOLDS = 3, 4
 
 # Whole sources that the picture models never see, so that figures can be quoted from them.
@@ -40,6 +42,22 @@ HELD_OUT_REPOS = (
 )
 # These two hold the only pictures of some sports, so they are split by file instead.
 SPLIT_BY_FILE = ("jurjsorinliviu/", "javipzv/")
+
+
+# Of what the view and sport models never train on, these guide choices. The rest is only ever scored.
+SCENE_TUNING_REPOS = (
+    "VeelourS/",
+    "Jeferson0809/",
+    "murathass/",
+    "kanihal/",
+    "vlescot/",
+    "nickmarriott11/",
+    "Sid0702/",
+    "SathurvananPS/",
+    "NohanJoemon/",
+    "TenuraPasandul/",
+)
+FIRST_HELD_OUT_CLIP = "d52.mp4"
 
 
 def rows(name: str) -> list[Row]:
@@ -88,9 +106,20 @@ def labelled_clips() -> list[Row]:
     return [row for row in rows("clips/sources.csv") if row["file"] in names]
 
 
-def held_out_stills(folder: str) -> dict[Path, str]:
+def scene_part(row: Row) -> Part:
+    """What the view and sport models may do with a picture or a clip."""
+    is_late_clip = row["file"].endswith(".mp4") and row["file"] >= FIRST_HELD_OUT_CLIP
+    if not is_late_clip and not is_held_out(row):
+        return "train"
+    # Each of Panda-70M's samples comes from another video.
+    if row["repo"].startswith((*SPLIT_BY_FILE, "snap-research/")):
+        return "tune" if fold(row["path"], 4) < 2 else "score"
+    return "tune" if row["repo"].startswith(SCENE_TUNING_REPOS) else "score"
+
+
+def scene_stills(folder: str, part: Part) -> dict[Path, str]:
     sources = rows(f"{folder}/sources.csv")
-    return {CORPUS / folder / row["file"]: row["label"] for row in sources if is_held_out(row)}
+    return {CORPUS / folder / row["file"]: row["label"] for row in sources if scene_part(row) == part}
 
 
 def chat_matches() -> dict[Path, tuple[int, int]]:

@@ -9,7 +9,11 @@ from edge.errors import InputError, missing_extra
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     kinds = parser.add_subparsers(dest="kind", metavar="KIND", required=True)
     for name, about in (
-        ("sport", "FOLDER holds a subfolder of videos or stills for each label."),
+        (
+            "sport",
+            "FOLDER holds a subfolder of videos or stills for each label. "
+            "Beside the model it writes a confusion picture, NAME.confusion.png.",
+        ),
         ("highlights", "FOLDER holds a subfolder for each match: highlights.csv, and chat.* or a recording."),
     ):
         kind = kinds.add_parser(name, help=about, description=about)

@@ -1,25 +1,25 @@
 """Fits a sport model to a folder with a subfolder of videos or stills for each label."""
 
 import logging
+import math
 from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 
 import cv2
 import numpy as np
-from sklearn.model_selection import StratifiedGroupKFold
 from tqdm import tqdm
 
 from edge.config import load_settings
 from edge.errors import InputError
 from edge.files import write_whole
-from edge.inference import Svm, save_arrays
+from edge.inference import Svm
 from edge.loop import Pipeline
 from edge.sources.container import Wants
 from edge.sources.files import media_in, read_recording
 from edge.training.svm import fit_svm
-from edge.vision.shots.descriptors import COLUMNS, FEATURES, SIZES
-from edge.vision.shots.sport import Described
+from edge.vision.shots.descriptors import COLUMNS, SIZES, Described
+from edge.vision.shots.own_sport import OwnSportModel, directions
 from edge.wiring import Wiring
 
 log = logging.getLogger(__name__)
@@ -29,6 +29,8 @@ _LEAST_FILES, _FOLDS = 3, 3
 _MOST_LOOKS, _MOST_EXAMPLES = 60, 6000
 # The embedding measures best; the paper's descriptors keep a voice for what it cannot see, such as motion.
 _DESCRIPTOR_EMPHASIS = 0.5
+# A model abstains on a frame that is less like its examples than nearly all of them are like other files'.
+_MOST_KEPT, _UNLIKE_PERCENT, _ALWAYS_ALIKE = 1500, 3, 0.6
 
 
 def describe_media(media: Iterable[object], wiring: Wiring) -> list[np.ndarray]:
@@ -73,11 +75,27 @@ def fit_sport(features: np.ndarray, labels: np.ndarray, groups: np.ndarray) -> S
     return fit_svm(features, labels, groups, emphasis=emphasis, balanced=True)
 
 
+def _least_likeness(features: np.ndarray, groups: np.ndarray) -> float:
+    looks = directions(features)
+    nearest = [(looks[groups == file] @ looks[groups != file].T).max(1) for file in np.unique(groups)]
+    return min(_ALWAYS_ALIKE, float(np.percentile(np.concatenate(nearest), _UNLIKE_PERCENT)))
+
+
+def _folds(labels: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    """Each label's files are dealt in turn, so that every fold leaves two or more of each to train on."""
+    folds = np.zeros(len(labels), int)
+    for label in np.unique(labels):
+        folds[labels == label] = np.unique(groups[labels == label], return_inverse=True)[1] % _FOLDS
+    return folds
+
+
 def train_sport(folder: Path, out: Path) -> None:
     features, labels, groups = _gather(folder)
     names = sorted(set(labels))
     confusion = np.zeros((len(names), len(names)), int)
-    for train, test in StratifiedGroupKFold(_FOLDS).split(features, labels, groups):
+    folds = _folds(labels, groups)
+    for fold in range(_FOLDS):
+        train, test = folds != fold, folds == fold
         model = fit_sport(features[train], labels[train], groups[train])
         for file in set(groups[test]):
             verdict = model.labels[model.probabilities(features[groups == file]).mean(0).argmax()]
@@ -89,8 +107,11 @@ def train_sport(folder: Path, out: Path) -> None:
     print("Rows are the true labels, and columns the verdicts, in the same order:")
     for name, row in zip(names, confusion, strict=True):
         print(f"  {name:<20}" + "".join(f"{count:>6}" for count in row))
-    save_arrays(out, FEATURES, fit_sport(features, labels, groups).to_arrays())
-    write_whole(out.with_suffix(".confusion.png"), _draw(confusion, names))
+    examples = directions(features[:: math.ceil(len(features) / _MOST_KEPT)])
+    own = OwnSportModel(fit_sport(features, labels, groups), examples, _least_likeness(features, groups))
+    own.save(out, load_settings().model_folder)
+    write_whole(picture := out.with_suffix(".confusion.png"), _draw(confusion, names))
+    print(f"Wrote a picture of that table to {picture}")
 
 
 def _draw(confusion: np.ndarray, names: list[str]) -> bytes:

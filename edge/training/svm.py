@@ -45,9 +45,9 @@ def fit_svm(
         machine = SVC(C=penalty, gamma=1, class_weight=weights, decision_function_shape="ovo", cache_size=800)
         return machine.fit(x[rows], labels[rows])
 
-    machine = fit(slice(None))
+    machine, folds = fit(slice(None)), min(3, *np.unique(labels, return_counts=True)[1])
     unseen = np.zeros((len(x), len(machine.intercept_)))
-    for train, test in StratifiedGroupKFold(3).split(x, labels, groups):
+    for train, test in StratifiedGroupKFold(folds).split(x, labels, groups):
         judge = fit(train) if set(labels[train]) == set(labels) else machine
         unseen[test] = (
             judge.decision_function(x[test]).reshape(len(test), unseen.shape[1]) if len(test) else 0

@@ -4,7 +4,12 @@ import cv2
 import numpy as np
 import pytest
 
-from edge.vision.shots.sport import Described, SportAnalyzer
+from edge.config import load_settings
+from edge.events import Sport
+from edge.media import ShotFrame
+from edge.vision.shots.descriptors import Describer, load_face_finder
+from edge.vision.shots.sport import SportAnalyzer
+from edge.wiring import Wiring
 from tests.footage import SEVEN, TEN, WIDE, found, pictures, write_video
 
 
@@ -45,10 +50,13 @@ def test_a_zoom_changes_the_view_without_flicker(tmp_path):
 
 def verdicts(*stretches):
     labels = np.array(["football", "tennis", "other"])
-    analyzer = SportAnalyzer(SimpleNamespace(labels=labels, probabilities=lambda features: features))
+    analyzer = SportAnalyzer(labels.tolist())
     seconds = [label for label, length in stretches for _ in range(length)]
-    looks = (Described(t, (labels == label) * 0.85 + 0.05, True) for t, label in enumerate(seconds))
-    return [(event.sport, look.t) for look in looks for event in analyzer.push(look)]
+    shots = (
+        ShotFrame(SimpleNamespace(t=t), False, view="long", sports=(labels == label) * 0.85 + 0.05)
+        for t, label in enumerate(seconds)
+    )
+    return [(event.sport, shot.frame.t) for shot in shots for event in analyzer.push(shot)]
 
 
 def test_an_advert_does_not_flip_the_sport():
@@ -57,3 +65,9 @@ def test_an_advert_does_not_flip_the_sport():
 
 def test_a_change_of_channel_does_within_20_seconds():
     assert verdicts(("football", 60), ("tennis", 20))[1:] == [("tennis", 75)]
+
+
+def test_the_shipped_sport_model_needs_no_descriptors_or_faces():
+    wiring = Wiring(load_settings(), [Sport])
+    assert Describer not in map(type, wiring.analyzers())
+    assert load_face_finder not in wiring.setup(live=False).loaded

@@ -1,19 +1,24 @@
-"""The sport of stills and clips that neither the shot model nor the sport model saw."""
+"""The sport of stills and clips that are only ever scored. No verdict counts as wrong."""
 
-from collections.abc import Iterator
+from pathlib import Path
 
 from edge.events import SPORTS, Sport
-from tools.corpus import CORPUS, held_out_stills, is_held_out, rows
-from tools.evaluate.scores import events_of, recalls
+from tools.corpus import CORPUS, Part, rows, scene_part, scene_stills
+from tools.evaluate.recalls import recalls
+from tools.evaluate.scores import events_of
 
 
-def report() -> Iterator[str]:
+def _last_verdicts(title: str, labels: dict[Path, str]) -> dict[str, float]:
+    last = {path: events[-1].sport for path, events in events_of(Sport, list(labels)).items() if events}
+    scores = recalls((label, last.get(path)) for path, label in labels.items())
+    return {f"{title}, {name}": value for name, value in scores.items()}
+
+
+def figures(part: Part = "score") -> dict[str, float]:
     named = {"soccer": "football"} | {sport: sport for sport in SPORTS}
     clips = {
         CORPUS / "clips" / row["file"]: named.get(row["sport"], "other")
         for row in rows("clips/sources.csv")
-        if is_held_out(row)
+        if scene_part(row) == part
     }
-    for title, labels in (("stills", held_out_stills("sports")), ("clips", clips)):
-        found = events_of(Sport, list(labels))
-        yield f"{title}: {recalls((label, found[path][-1].sport) for path, label in labels.items())}"
+    return _last_verdicts("stills", scene_stills("sports", part)) | _last_verdicts("clips", clips)

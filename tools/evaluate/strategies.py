@@ -9,7 +9,7 @@ import cv2
 from edge.files import MODELS
 from edge.media import Frame, Picture, ShotFrame
 from edge.vision.finder import overlap
-from edge.vision.shots.sport import faces_in, load_face_finder
+from edge.vision.shots.descriptors import faces_in, load_face_finder
 from edge.vision.strategies import STRATEGIES
 from tools.corpus import CORPUS, cached
 from tools.evaluate.names import TUNING, events_of, score

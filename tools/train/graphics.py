@@ -94,3 +94,23 @@ def card(backdrop: np.ndarray) -> np.ndarray:
         )
         cv2.copyTo(backdrop, outside, image)
     return image
+
+
+def crest_wipe(backdrop: np.ndarray, crest: np.ndarray) -> np.ndarray:
+    """A BGRA crest, large and tilted, over a shiny card or over the darkened play."""
+    height, width = backdrop.shape[:2]
+    is_over_play = chance(0.3)
+    if is_over_play:
+        image = cv2.convertScaleAbs(backdrop, alpha=uniform(0.3, 1))
+    else:
+        image = emblem(height, width) if chance(0.4) else _sheen(height, width, _colour() * 0.4, _colour())
+    middle = np.array(crest.shape[1::-1]) / 2
+    scale = height / crest.shape[0] * (uniform(1, 2.2) if is_over_play else uniform(0.4, 1.6))
+    move = cv2.getRotationMatrix2D(middle.tolist(), np.random.normal(0, 8), scale)
+    move[:, 2] += np.array((width, height)) * np.random.uniform(0.4, 0.6, 2) - middle
+    placed = cv2.warpAffine(crest, move, (width, height))
+    ink, cover = np.ascontiguousarray(placed[..., :3]), placed[..., 3].astype(np.float32) / 255
+    if chance(0.4):
+        metal = _sheen(height, width, np.full(3, 255, np.float32), _colour())
+        ink = cv2.multiply(cv2.cvtColor(ink[..., 1], cv2.COLOR_GRAY2BGR), metal, scale=1 / 230)
+    return cv2.blendLinear(ink, image, cover, 1 - cover)

@@ -126,7 +126,7 @@ def _pools() -> dict[str, list[Example]]:
     return pools
 
 
-def _any_window(least: float) -> Window:
+def any_window(least: float) -> Window:
     width, height = uniform(least, 1), uniform(least, 1)
     return uniform(0, 1 - width), uniform(0, 1 - height), width, height
 
@@ -159,11 +159,11 @@ def _drawn() -> tuple[np.ndarray, str]:
 
 
 @cache
-def _drawings() -> list[tuple[np.ndarray, str]]:
+def drawings() -> list[tuple[np.ndarray, str]]:
     return [_drawn() for _ in range(150)]
 
 
-def _cut(image: np.ndarray, window: Window) -> np.ndarray:
+def cut(image: np.ndarray, window: Window) -> np.ndarray:
     x, y, w, h = np.round(np.multiply(window, image.shape[1::-1] * 2)).astype(int)
     return cv2.resize(image[y : y + h, x : x + w], INPUT_SIZE, interpolation=cv2.INTER_AREA)
 
@@ -176,7 +176,7 @@ def _at_a_ground(image: np.ndarray, example: Example, window: Window) -> np.ndar
     outline = [(left, 200), (left, top + 55), (0.7 * left + 0.3 * right, top - 4)]
     outline += [(left + right - px, py) for px, py in reversed(outline)]
     mask = cv2.fillPoly(np.zeros(image.shape[:2], np.float32), [np.array(outline, np.int32)], 1)
-    ground = _cut(random.choice(_pools()["labelled long"]).image, _any_window(0.15))
+    ground = cut(random.choice(_pools()["labelled long"]).image, any_window(0.15))
     return cv2.blendLinear(image, ground, mask := cv2.blur(mask, (7, 7)), 1 - mask)
 
 
@@ -207,12 +207,12 @@ def sample(sport: str = "") -> tuple[np.ndarray, int, int, np.ndarray | None]:
         pool = "everyday"
     example = random.choice(_pools()[pool])
     window = (
-        _window_on_person(example) if kind == "people" else _any_window(0.78 if example.picture.view else 0.6)
+        _window_on_person(example) if kind == "people" else any_window(0.78 if example.picture.view else 0.6)
     )
     if sport and len(example.people) and chance(0.4):
         window = _window_on_person(example)
     if pool == "everyday":
-        window = _any_window(0.35)
+        window = any_window(0.35)
     view, sport = example.picture.view or _framing(example, window), example.sport
     if kind == "stands":
         width = uniform(0.2, 0.45)
@@ -221,7 +221,7 @@ def sample(sport: str = "") -> tuple[np.ndarray, int, int, np.ndarray | None]:
             "outfield",
             "",
         )
-    image = _cut(example.image, window)
+    image = cut(example.image, window)
     if view == "outfield" and kind == "people" and chance(0.6):
         image, sport = _at_a_ground(image, example, window), ""
     if kind == "card":
@@ -229,9 +229,9 @@ def sample(sport: str = "") -> tuple[np.ndarray, int, int, np.ndarray | None]:
     elif kind == "artwork":
         view, sport = "graphic", "other"
     elif kind == "drawn":
-        image, view = random.choice(_drawings())
+        image, view = random.choice(drawings())
         image, sport = (
-            _cut(image, _any_window(0.85)),
+            cut(image, any_window(0.85)),
             "football" if view in ("long", "medium", "closeup") else "",
         )
     if chance(0.5):

@@ -26,14 +26,20 @@ STRIDED = (
 YCRCB_TO_RGB = torch.tensor([[1, 1.402, 0], [1, -0.714, -0.344], [1, 0, 1.772]])
 
 
-def backbone() -> tuple[nn.Sequential, nn.Sequential]:
-    """MobileNetV4-small from its published weights, taking YCrCb: the early layers and the rest."""
-    weights = load_file(hf_hub_download(BACKBONE, "model.safetensors"))
+def weights_for_ycrcb(name: str) -> dict[str, torch.Tensor]:
+    """A timm network's published weights, with its first layer changed to take our pixels."""
+    weights = load_file(hf_hub_download(name, "model.safetensors"))
     to_standard = 128 / 255 / torch.tensor([0.229, 0.224, 0.225])
     offset = to_standard - torch.tensor([0.485, 0.456, 0.406]) / torch.tensor([0.229, 0.224, 0.225])
     stem = weights["conv_stem.weight"]
     weights["bn1.running_mean"] -= torch.einsum("oikl,i->o", stem, offset)
     weights["conv_stem.weight"] = torch.einsum("oikl,ij->ojkl", stem, to_standard[:, None] * YCRCB_TO_RGB)
+    return weights
+
+
+def backbone() -> tuple[nn.Sequential, nn.Sequential]:
+    """MobileNetV4-small: the early layers and the rest."""
+    weights = weights_for_ycrcb(BACKBONE)
 
     def layer(name: str, norm: str, relu: bool = True) -> nn.Sequential:
         outputs, inputs, size, _ = weights[f"{name}.weight"].shape

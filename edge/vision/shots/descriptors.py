@@ -1,11 +1,19 @@
-"""The genre paper's descriptors of a frame and its recent past. Training uses the same function."""
+"""The genre paper's descriptors of a frame and its recent past, for users' own sport models."""
+
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 
 from edge.events import Box
+from edge.inference import Network
 from edge.kernels import compare
-from edge.media import ShotFrame
+from edge.media import Analyzer, Setup, ShotFrame
+from edge.vision.finder import Finder
 from edge.vision.shots.shot_model import EMBEDDING_SIZE
+from edge.vision.strategies import Full
 
 FEATURES = "sport-1"
 SIZES = {
@@ -14,6 +22,11 @@ SIZES = {
 }  # fmt: skip
 _ENDS = np.cumsum(list(SIZES.values()))
 COLUMNS = {name: slice(end - size, end) for (name, size), end in zip(SIZES.items(), _ENDS, strict=True)}
+
+INTERVAL_S = 0.9
+_SHOT_RATE_S = 20.0
+# Trained sport models expect faces as they are found at these sizes.
+_FACE_SEARCH_PX, _STILL_FACE_SEARCH_PX = 270, 400
 
 _DCT = np.cos(np.pi / 8 * np.outer(np.arange(8), np.arange(8) + 0.5)).astype(np.float32) / 2
 _DIAGONAL = np.add.outer(np.arange(8), np.arange(8))
@@ -61,3 +74,46 @@ def describe(shot: ShotFrame, faces: list[Box], shots_per_s: float) -> np.ndarra
         shot.embedding,
     ]
     return np.concatenate(parts, dtype=np.float32)
+
+
+@dataclass
+class Described:
+    features: np.ndarray
+
+
+def load_face_finder(folder: Path) -> Finder:
+    return Finder(Network(folder / "finder.tflite"), ("number", "face"), (0.9999, 0.5))
+
+
+def faces_in(finder: Finder, shot: ShotFrame) -> list[Box]:
+    """In video, wide shots and graphics are not searched: they have no face large enough."""
+    is_still = shot.frame.is_still
+    if not is_still and shot.view in ("long", "graphic"):
+        return []
+    windows = Full().windows(shot, _STILL_FACE_SEARCH_PX if is_still else _FACE_SEARCH_PX, ())
+    return [found.box for found in finder.find(shot.frame.picture, windows) if found.label == "face"]
+
+
+class Describer(Analyzer):
+    """Describes about one frame a second, among those that the shot model has looked at."""
+
+    takes = (ShotFrame,)
+    gives = (Described,)
+
+    @classmethod
+    def create(cls, setup: Setup) -> "Describer":
+        return cls(setup.model(load_face_finder))
+
+    def __init__(self, finder: Finder) -> None:
+        self._finder = finder
+        self._starts: deque[float] = deque(maxlen=200)
+        self._last_t = float("-inf")
+
+    def push(self, shot: ShotFrame) -> Iterator[Described]:
+        t = shot.frame.t
+        if shot.starts:
+            self._starts.append(t)
+        if shot.embedding is not None and t - self._last_t >= INTERVAL_S:
+            self._last_t = t
+            rate = sum(start > t - _SHOT_RATE_S for start in self._starts) / _SHOT_RATE_S
+            yield Described(describe(shot, faces_in(self._finder, shot), rate))

@@ -6,6 +6,7 @@ import numpy as np
 
 from edge.events import VIEWS, View, ViewName
 from edge.media import Analyzer, Effort, Frame, Setup, ShotFrame
+from edge.vision.shots.scene_model import SceneModel
 from edge.vision.shots.shot_model import ShotModel
 from edge.vision.shots.transitions import ShotStep
 
@@ -16,6 +17,15 @@ _LOOKS_BEFORE_GUESSING = 3
 _MEMORY = 0.6
 # A new view must lead the reported one by this much, so that a borderline framing does not flicker.
 _LEAD = 0.35
+# The scene model is the dearer, so its verdict stands for this long inside a shot. A wide shot is surely play.
+_SCENE_S, _SURELY_LONG = 1.1, 0.8
+_FRAMINGS = VIEWS.index("outfield")
+
+
+def with_subject(views: np.ndarray, subjects: np.ndarray) -> np.ndarray:
+    """The scene model says whether it is play, and the shot model how that play is framed."""
+    framings = views[:_FRAMINGS]
+    return np.concatenate([subjects[0] * framings / framings.sum(), subjects[1:]])
 
 
 class ViewAnalyzer(Analyzer):
@@ -24,23 +34,24 @@ class ViewAnalyzer(Analyzer):
 
     @classmethod
     def create(cls, setup: Setup) -> "ViewAnalyzer":
-        return cls(setup.model(ShotModel))
+        return cls(setup.model(ShotModel), setup.model(SceneModel))
 
-    def __init__(self, model: ShotModel) -> None:
-        self._model = model
+    def __init__(self, model: ShotModel, scenes: SceneModel) -> None:
+        self._model, self._scenes = model, scenes
         self._first: Frame | None = None
         self._belief = np.zeros(len(VIEWS))
         self._reported: ViewName | None = None
         self._looks = 0
-        self._due_t = self._looked_t = float("-inf")
+        self._due_t = self._looked_t = self._scene_t = float("-inf")
+        self._subjects: np.ndarray | None = None
 
     def push(self, step: ShotStep) -> Iterator[View | ShotFrame]:
         frame, shot = step.frame, ShotFrame(step.frame, step.starts, step.motion)
         if shot.starts or not self._first:
             self._first, self._reported, self._looks = frame, None, 0
-            self._due_t = self._looked_t + _KEEN_S
+            self._due_t, self._subjects = self._looked_t + _KEEN_S, None
         if frame.t >= self._due_t and frame.effort > Effort.NO_VIEWS:
-            seen = self._model.classify(shot)
+            seen = self._look(shot)
             self._looks += 1
             self._belief += (seen - self._belief) * max(1 / self._looks, 1 - _MEMORY)
             yield from self._report(frame)
@@ -53,6 +64,15 @@ class ViewAnalyzer(Analyzer):
         if self._first and self._looks and not self._reported:
             self._looks = _LOOKS_BEFORE_GUESSING
             yield from self._report(self._first)
+
+    def _look(self, shot: ShotFrame) -> np.ndarray:
+        views = self._model.classify(shot)
+        is_long = views[VIEWS.index("long")] > _SURELY_LONG
+        if shot.frame.t >= self._scene_t + _SCENE_S or (self._subjects is None and not is_long):
+            assert shot.overview is not None and shot.embedding is not None
+            shot.sports, self._subjects = self._scenes.classify(shot.overview, shot.embedding)
+            self._scene_t = shot.frame.t
+        return views if is_long or self._subjects is None else with_subject(views, self._subjects)
 
     def _report(self, frame: Frame) -> Iterator[View]:
         best = int(self._belief.argmax())
