@@ -1,7 +1,5 @@
 """What exports and the review page cost on a long match, in CPU time."""
 
-import math
-import subprocess
 import sys
 import time
 from collections.abc import Iterator
@@ -17,8 +15,8 @@ from edge.sources.files import duration_s
 from edge.web.review.matches import Matches
 from edge.web.review.video import transcoded
 from edge.web.review.view import view_of
-from tools.bench.__main__ import cost
-from tools.bench.feeds import feed
+from tools.bench.cost import cost
+from tools.bench.feeds import feed, looped
 from tools.peers import TOUCHLINE
 
 _SQUAD, _STREAMED_S = 22, 10
@@ -46,27 +44,25 @@ def _write_match(path: Path, video: Path, length_s: int) -> Path:
 
 
 def reel(folder: Path) -> Iterator[str]:
-    short, video = feed("H.264 1080p25"), folder / "match.mp4"
-    loops = str(math.ceil(90 * 60 / duration_s(str(short))))
-    subprocess.run(
-        ["ffmpeg", "-v", "error", "-stream_loop", loops, "-i", short, "-c", "copy", video], check=True
+    events = _write_match(folder / "match.jsonl", looped("h264", 90), 90 * 60)
+    spent = cost([*TOUCHLINE, "export", events, "--out", out := folder / "reel.mp4"])
+    yield (
+        f"a reel of {duration_s(str(out)):.0f} s from 90 min of 1080p25: "
+        f"{spent.wall_s:.0f} s, {spent.cpu_s:.0f} s of CPU, {spent.peak_mb:.0f} MB"
     )
-    events = _write_match(folder / "match.jsonl", video, 90 * 60)
-    cpu_s, peak_mb = cost([*TOUCHLINE, "export", events, "--out", out := folder / "reel.mp4"])
-    yield f"a reel of {duration_s(str(out)):.0f} s from 90 min of 1080p25: {cpu_s:.0f} s, {peak_mb:.0f} MB"
 
 
 def text(folder: Path) -> Iterator[str]:
     events = _write_match(folder / "match.jsonl", folder / "gone.mp4", 3 * 3600)
     for form in ("csv", "sportscode", "otio", "html"):
-        yield f"a three-hour {form}: {cost([*TOUCHLINE, 'export', events, '--format', form])[0]:.1f} s"
+        yield f"a three-hour {form}: {cost([*TOUCHLINE, 'export', events, '--format', form]).cpu_s:.1f} s"
     matches, before_s = Matches(events, Facts()), time.process_time()
     msgspec.json.encode(view_of(matches.read(1)))
     yield f"its review page, on opening and after each edit: {time.process_time() - before_s:.2f} s"
 
 
 def stream(folder: Path) -> Iterator[str]:
-    for name in ("H.264 1080p25", "MJPEG 1080p25", "HEVC 1080p25"):
+    for name in ("h264", "mjpeg", "hevc"):
         video = feed(name)
         footage = Matches(_write_match(folder / "match.jsonl", video, 1), Facts()).read(1).footage
         from_t, before_s = duration_s(str(video)) - _STREAMED_S, time.process_time()

@@ -22,7 +22,7 @@ from edge.media import Frame
 from edge.sources.container import Wants
 from edge.sources.files import read_recording
 from edge.wiring import Wiring
-from tools.bench.__main__ import cost
+from tools.bench.cost import cost
 from tools.bench.feeds import feed
 from tools.corpus import CORPUS
 from tools.peers import TOUCHLINE, Box, Subscriber, mediamtx, mosquitto, until
@@ -38,18 +38,17 @@ def _stats(box: Box) -> dict[str, Any]:
 
 
 def stages(folder: Path) -> Iterator[str]:
-    for name in ("H.264 1080p25", "MJPEG 1080p25"):
-        pipeline, began_s = timed_pipeline(Wiring(load_settings())), time.thread_time()
+    for name in ("h264", "mjpeg"):
+        pipeline, began_s = timed_pipeline(Wiring(load_settings())), time.process_time()
         items = pipeline.run_through(read_recording([str(feed(name))], Wants()))
         frames = 1 + max(item.index for item in items if isinstance(item, Frame))
-        costs_s = pipeline.costs_s | {
-            "reading": time.thread_time() - began_s - sum(pipeline.costs_s.values())
-        }
+        reading_s = time.process_time() - began_s - sum(pipeline.costs_s.values())
+        costs_s = {"reading": reading_s} | pipeline.costs_s
         yield f"{name}, ms a frame: " + ", ".join(f"{k} {1000 * s / frames:.2f}" for k, s in costs_s.items())
 
 
 def defaults(folder: Path) -> Iterator[str]:
-    for name in ("H.264 1080p25", "MJPEG 1080p25"):
+    for name in ("h264", "mjpeg"):
         with mosquitto(folder) as broker, Subscriber(broker.port) as ears:
             began_s, to_wall_s = time.time(), time.time() - time.monotonic()
             with Box(folder, feed(name), "--mqtt", f"127.0.0.1:{broker.port}") as box:
@@ -89,7 +88,7 @@ def outage(folder: Path) -> Iterator[str]:
 def fifth_of_a_core(folder: Path) -> Iterator[str]:
     """One busy loop, weighted by the scheduler at four times each thread of the run."""
     pin = ["taskset", "--all-tasks", "--pid", "--cpu-list", "0"]
-    with Box(folder, feed("MJPEG 1080p25")) as box:
+    with Box(folder, feed("mjpeg")) as box:
         until(lambda: box.events and _stats(box))
         with subprocess.Popen([sys.executable, "-c", "while True: pass"]) as load:
             for process in (load, box.process):
@@ -103,21 +102,13 @@ def fifth_of_a_core(folder: Path) -> Iterator[str]:
 
 
 def jobs(folder: Path) -> Iterator[str]:
-    chat, events = folder / "chat.csv", folder / "match.jsonl"
+    chat = folder / "chat.csv"
     chat.write_text("seconds,text\n" + "".join(f"{i / 10},what a game {i % 97}\n" for i in range(108_000)))
-    video, roster, _ = write_match(folder)
-    once = subprocess.check_output([*TOUCHLINE, "analyze", video, "--roster", roster]).splitlines()
-    with events.open("w") as file:
-        for turn, event in ((turn, json.loads(line)) for turn in range(360) for line in once):
-            times = {key: event[key] + 30 * turn for key in event.keys() & {"t", "end"}}
-            ids = {key: f"{event[key]}-{turn}" for key in event.keys() & {"id", "target"}}
-            print(json.dumps(event | times | ids), file=file)
     for title, arguments in (
         ("three hours of chat, ten messages a second", ["analyze", "--chat", chat]),
-        *((f"a three-hour {form}", ["export", events, "--format", form]) for form in ("csv", "otio", "html")),
         ("1,000 stills", ["analyze", *sorted(CORPUS.glob("sports/*/*.jpg"))[:1000]]),
     ):
-        yield f"{title}: {cost([*TOUCHLINE, *arguments])[0]:.1f} s of CPU"
+        yield f"{title}: {cost([*TOUCHLINE, *arguments]).cpu_s:.1f} s of CPU"
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@ import json
 import os
 import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from urllib.request import urlopen
@@ -15,7 +15,7 @@ import numpy as np
 from edge.config import load_settings
 from edge.events import Clock, Event, Player, Position
 from edge.outputs.drawing.timed_painter import TimedPainter
-from tools.bench.__main__ import cost
+from tools.bench.cost import Command, best_costs
 from tools.bench.feeds import feed
 from tools.peers import TOUCHLINE, Box
 from tools.virtual_screen import virtual_screen
@@ -54,14 +54,13 @@ def drawing(folder: Path) -> Iterator[str]:
 
 
 def out_video(folder: Path) -> Iterator[str]:
-    path, out = feed("H.264 1080p25"), folder / "out.mp4"
-    commands: list[Sequence[object]] = [
+    path, out = feed("h264"), folder / "out.mp4"
+    commands: list[Command] = [
         [*TOUCHLINE, "analyze", path, "--out-video", out, "--force"],
         ["ffmpeg", "-nostdin", "-y", "-i", path, "-c:v", "libx264", "-preset", "ultrafast", out],
     ]
-    rounds = [[cost(command) for command in commands] for _ in range(_ROUNDS)]
-    (ours_s, memory_mb), (theirs_s, _) = (min(costs) for costs in zip(*rounds, strict=True))
-    yield f"--out-video: {ours_s:.1f} s of CPU, {ours_s / theirs_s:.2f} times FFmpeg's; {memory_mb:.0f} MB"
+    ours, theirs = best_costs(commands, _ROUNDS)
+    yield f"--out-video: {ours.cpu_s / theirs.cpu_s:.2f} times FFmpeg's CPU; {ours.peak_mb:.0f} MB"
 
 
 def display(folder: Path) -> Iterator[str]:
@@ -71,7 +70,7 @@ def display(folder: Path) -> Iterator[str]:
 
     with virtual_screen(1920, 1080) as name:
         env = os.environ | {"DISPLAY": name, "SDL_AUDIODRIVER": "dummy"}
-        with Box(folder, feed("MJPEG 1080p25"), "--display", env=env) as box:
+        with Box(folder, feed("mjpeg"), "--display", env=env) as box:
             loads = [cpu_percent() for t in range(2, 14) if box.wait_for("excitement", t=t)]
     yield f"MJPEG 1080p25 on the display: {np.mean(loads):.0f}% of a core"
 

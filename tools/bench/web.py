@@ -60,7 +60,7 @@ def _feed(folder: Path) -> tuple[Path, Path]:
     demo, roster, _ = write_match(folder)
     shot, looped = folder / "shot.mkv", folder / "looped.mkv"
     for arguments in (
-        ["-ss", "4.2", "-t", "3.6", "-i", demo, "-s", "1920x1080", *CODINGS["H.264 1080p25"].split(), shot],
+        ["-ss", "4.2", "-t", "3.6", "-i", demo, "-s", "1920x1080", *CODINGS["h264"][1].split(), shot],
         ["-stream_loop", "20", "-i", shot, "-c", "copy", looped],
     ):
         subprocess.run(["ffmpeg", "-v", "error", "-nostdin", *map(str, arguments)], check=True)

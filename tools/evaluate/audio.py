@@ -4,7 +4,7 @@ import csv
 import subprocess
 import sys
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -57,52 +57,53 @@ def boundaries(
     return tally
 
 
-def score(found: Mapping[Path, Starts], truth: Mapping[Path, list[Row]]) -> str:
+def score(title: str, found: Mapping[Path, Starts], truth: Mapping[Path, list[Row]]) -> dict[str, float]:
     right = []
     for path, segments in truth.items():
         seconds = float(segments[-1]["end_s"])
         labelled = _labels([(float(row["start_s"]), row["label"]) for row in segments], seconds)
         right.append(_labels(found[path], seconds) == labelled)
     cuts = {path: [t for t, _ in starts[1:]] for path, starts in found.items()}
-    return f"{np.concatenate(right).mean():.1%} of the time right; " + "; ".join(
-        f"boundaries within {slack_s} s {boundaries(cuts, truth, slack_s)}" for slack_s in (0.5, 0.1)
-    )
+    return {
+        f"{title} time right": float(np.concatenate(right).mean()),
+        f"{title} boundary F1": boundaries(cuts, truth, 0.5).f1,
+    }
 
 
 def heard(paths: Sequence[Path]) -> dict[Path, Starts]:
     return {path: [(e.t, e.label) for e in events] for path, events in events_of(Audio, paths).items()}
 
 
-def _through(name: str, filters: str, truth: Mapping[Path, list[Row]]) -> dict[Path, list[Row]]:
+def _through(name: str, options: Sequence[str], truth: Mapping[Path, list[Row]]) -> dict[Path, list[Row]]:
     for path in truth:
         if not (changed := path.with_suffix(f".{name}.wav")).exists():
-            subprocess.run(["ffmpeg", "-v", "error", "-i", path, "-lavfi", filters, changed], check=True)
+            subprocess.run(["ffmpeg", "-v", "error", "-i", path, *options, changed], check=True)
     return {path.with_suffix(f".{name}.wav"): segments for path, segments in truth.items()}
 
 
-def report() -> Iterator[str]:
-    truth = programmes()
+def _whistles(paths: Sequence[Path]) -> list[int]:
+    return [sum(e.label == "whistle" for e in events) for events in events_of(Sound, paths).values()]
+
+
+def figures() -> dict[str, float]:
+    truth, found = programmes(), {}
     echo = "aecho=0.9:0.9:23|47|83|131:0.5|0.35|0.25|0.15"
     room = f"sine=50,volume=0.02[hum];[0]{echo}[r];[r][hum]amix=2:first:2:1 1:0"
     for title, changed in (
         ("programmes", truth),
-        ("12 dB quieter", _through("quiet", "volume=-12dB", truth)),
-        ("12 dB louder", _through("loud", "volume=12dB", truth)),
-        ("with echo and hum", _through("room", room, truth)),
+        ("12 dB quieter", _through("quiet", ["-lavfi", "volume=-12dB", "-ar", "16000"], truth)),
+        ("echo and hum", _through("room", ["-lavfi", room, "-ar", "16000"], truth)),
+        ("G.711", _through("g711", ["-ar", "8000", "-c:a", "pcm_mulaw"], truth)),
     ):
-        yield f"{title}: {score(heard(list(changed)), changed)}"
+        found |= score(title, heard(list(changed)), changed)
     labels = [
         _labels(starts, duration_s(str(path))) for path, starts in heard(recordings("commentary")).items()
     ]
-    yield f"commentary: {np.char.startswith(np.concatenate(labels), 'speech').mean():.1%} labelled as speech"
-    for title, paths in (
-        ("whistles", recordings("whistle")),
-        ("none", recordings("speech") + recordings("music")),
-    ):
-        counts = [sum(e.label == "whistle" for e in events) for events in events_of(Sound, paths).values()]
-        minutes = sum(duration_s(str(path)) for path in paths) / 60
-        yield (
-            f"a whistle in {np.count_nonzero(counts)} of {len(paths)} recordings of one"
-            if title == "whistles"
-            else f"{sum(counts)} false whistles in {minutes:.0f} minutes of speech and music"
-        )
+    blown, others = _whistles(recordings("whistle")), recordings("speech") + recordings("music")
+    return found | {
+        "commentary heard as speech": float(np.char.startswith(np.concatenate(labels), "speech").mean()),
+        "recordings of a whistle": len(blown),
+        "whistles found": int(np.count_nonzero(blown)),
+        "false whistles": sum(_whistles(others)),
+        "minutes of speech and music": sum(duration_s(str(path)) for path in others) / 60,
+    }

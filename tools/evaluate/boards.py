@@ -5,12 +5,10 @@
 
 from functools import cache
 from pathlib import Path
-from runpy import run_path
-
-import msgspec
 
 from edge import analyze
 from tools.corpus import CORPUS, Row, fold, rows
+from tools.evaluate.scores import by_corpus_metric
 
 
 def is_scored_still(still: Row) -> bool:
@@ -30,10 +28,8 @@ def scored_clips() -> frozenset[str]:
 
 def measure(metric: str, paths: list[Path], only: str) -> dict[str, float]:
     """One of the corpus's metrics, over these files alone."""
-    metrics = run_path(str(CORPUS / "metrics.py"))
-    metrics["ONLY"].update(path.name for path in paths)
-    events = {path.name: msgspec.to_builtins(list(analyze(path, only=only))) for path in paths}
-    return dict(metrics[metric](paths[0].parent, events))
+    events = {path.name: analyze(path, only=only) for path in paths}
+    return by_corpus_metric(metric, paths[0].parent.name, events)
 
 
 def clip_paths(labels: str, is_scored: bool) -> list[Path]:

@@ -1,27 +1,20 @@
 """Names and tags on real clips, by the corpus's own metrics, with default settings."""
 
-import runpy
-from collections.abc import Iterable, Iterator, Mapping
-from functools import cache
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-import msgspec
-
 from edge import analyze
+from edge.events import Event, Player
 from tools.corpus import CORPUS, rows
+from tools.evaluate.scores import by_corpus_metric, corpus_metrics
 
 # Split by source. Nothing is trained or tuned on the scored clips, and their errors are never studied.
 SCORED = tuple(f"d{number}.mp4" for number in (*range(26, 34), 52, 55, 63))
 TUNING = tuple(f"d{number:02}.mp4" for number in (2, 3, 4, 5, 6, 10, 13, 14, 19, 20, 22, 24, 25, 53, 61, 65))
 WITHOUT_NUMBERS = tuple(f"d{number}.mp4" for number in (38, 39, 40, *range(43, 48), 49, 50, 51))
-Events = dict[str, list[dict[str, Any]]]
-
-
-@cache
-def _metrics() -> dict[str, Any]:
-    return runpy.run_path(str(CORPUS / "metrics.py"))
+Events = dict[str, list[Event]]
 
 
 def events_of(
@@ -34,32 +27,21 @@ def events_of(
         for clip in clips:
             sheet = Path(scratch, "sheet.csv") if clip in kits else None
             if sheet:
-                sheet.write_text(_metrics()["roster"](kits[clip]))
-            found = analyze(folder / clip, only="player,position", roster=sheet, settings=settings)
-            events[clip] = msgspec.to_builtins(list(found))
+                sheet.write_text(corpus_metrics()["roster"](kits[clip]))
+            events[clip] = list(
+                analyze(folder / clip, only="player,position", roster=sheet, settings=settings)
+            )
     return events
 
 
 def score(events: Events) -> dict[str, float]:
-    metrics = _metrics()
-    metrics["ONLY"].clear()
-    metrics["ONLY"].update(events)
     return {
         f"{job} {name}": value
         for job in ("names", "tags")
-        for name, value in metrics[job](CORPUS / "clips", events).items()
+        for name, value in by_corpus_metric(job, "clips", events).items()
     }
 
 
 def figures() -> dict[str, float]:
-    scores = score(events_of(SCORED))
-    false = [
-        event for each in events_of(WITHOUT_NUMBERS).values() for event in each if event["type"] == "player"
-    ]
-    wanted = ("names precision", "names recall", "tags precision", "tags coverage")
-    return {**{name: scores[name] for name in wanted}, "players where there are no numbers": len(false)}
-
-
-def report() -> Iterator[str]:
-    for name, value in figures().items():
-        yield f"{name}: {value:.3g}"
+    false = sum(isinstance(event, Player) for each in events_of(WITHOUT_NUMBERS).values() for event in each)
+    return score(events_of(SCORED)) | {"players where there are no numbers": false}

@@ -37,15 +37,6 @@ def score(read: Mapping[Path, set[str]], labels: Mapping[Path, list[Row]]) -> Ta
     return tally
 
 
-def shares(title: str, tally: Tally) -> dict[str, float]:
-    found, labelled = tally.right + tally.wrong, tally.right + tally.missed
-    return {
-        f"{title} F1": 2 * tally.right / (found + labelled),
-        f"{title} precision": tally.right / max(found, 1),
-        f"{title} recall": tally.right / labelled,
-    }
-
-
 def _labelled_bodies(clips: Sequence[str]) -> Iterator[tuple[Picture, Box, Row]]:
     labels: dict[tuple[str, int], list[Row]] = defaultdict(list)
     for row in rows("clips/people.csv"):
@@ -82,4 +73,4 @@ def figures() -> dict[str, float]:
     labels = frames(tuning=False)
     found = events_of(Player, list(labels))
     read = {path: {player.number for player in players} for path, players in found.items()}
-    return {**shares("stills", score(read, labels)), **_looks(SCORED)}
+    return {**score(read, labels).figures("stills"), **_looks(SCORED)}

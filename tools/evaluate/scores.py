@@ -1,13 +1,17 @@
 """The corpus's metrics, and getting the events that they are computed from."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
+from runpy import run_path
 from typing import Any, TypeVar
+
+import msgspec
 
 from edge import analyze
 from edge.events import Event
+from tools.corpus import CORPUS
 
 Kind = TypeVar("Kind", bound=Event)
 
@@ -18,6 +22,21 @@ def events_of(kind: type[Kind], paths: Sequence[Path], **options: Any) -> dict[P
         assert isinstance(event, kind)
         found[Path(event.source)].append(event)
     return found
+
+
+@cache
+def corpus_metrics() -> dict[str, Any]:
+    """The functions of the corpus's own `metrics.py`."""
+    return run_path(str(CORPUS / "metrics.py"))
+
+
+def by_corpus_metric(metric: str, folder: str, events: Mapping[str, Iterable[Event]]) -> dict[str, float]:
+    """Over the files that `events` names, and no others."""
+    metrics = corpus_metrics()
+    metrics["ONLY"].clear()
+    metrics["ONLY"].update(events)
+    plain = {name: msgspec.to_builtins(list(own)) for name, own in events.items()}
+    return dict(metrics[metric](CORPUS / folder, plain))
 
 
 @dataclass
@@ -31,13 +50,20 @@ class Tally:
         self.wrong += found - right
         self.missed += labelled - right
 
-    def __str__(self) -> str:
-        found, labelled = self.right + self.wrong, self.right + self.missed
-        return (
-            f"F1 {2 * self.right / max(found + labelled, 1):.3f}, "
-            f"precision {self.right / max(found, 1):.3f}, "
-            f"recall {self.right / max(labelled, 1):.3f} of {labelled}"
-        )
+    @property
+    def precision(self) -> float:
+        return self.right / max(self.right + self.wrong, 1)
+
+    @property
+    def recall(self) -> float:
+        return self.right / max(self.right + self.missed, 1)
+
+    @property
+    def f1(self) -> float:
+        return 2 * self.right / max(2 * self.right + self.wrong + self.missed, 1)
+
+    def figures(self, title: str) -> dict[str, float]:
+        return {f"{title} F1": self.f1, f"{title} precision": self.precision, f"{title} recall": self.recall}
 
 
 def matched(points: Iterable[float], spans: Sequence[tuple[float, float]]) -> list[int]:
@@ -48,14 +74,3 @@ def matched(points: Iterable[float], spans: Sequence[tuple[float, float]]) -> li
         if (index := next(free, None)) is not None:
             taken.append(index)
     return taken
-
-
-def recalls(pairs: Iterable[tuple[str, str]]) -> str:
-    """Of (label, verdict) pairs: accuracy, mean per-class recall, and each class's share."""
-    hits = defaultdict(list)
-    for label, verdict in pairs:
-        hits[label].append(label == verdict)
-    total = sum(map(len, hits.values()))
-    mean = sum(sum(own) / len(own) for own in hits.values()) / len(hits)
-    each = ", ".join(f"{label} {sum(own)}/{len(own)}" for label, own in sorted(hits.items()))
-    return f"accuracy {sum(map(sum, hits.values())) / total:.3f}, mean recall {mean:.3f} of {total} ({each})"

@@ -31,12 +31,9 @@ def measure(models_for: Callable[[Row], Path]) -> dict[str, float]:
         middles, labels, found = judge(clip, CORPUS / "clips" / clip["file"], models_for(clip))
         tally.add(len(found), len(middles), len(labels))
         gradual += [index in found for index, label in enumerate(labels) if label["kind"] != "cut"]
-    found_count, labelled = tally.right + tally.wrong, tally.right + tally.missed
     return {
-        "F1": 2 * tally.right / (found_count + labelled),
-        "precision": tally.right / found_count,
-        "recall": tally.right / labelled,
-        "labelled": labelled,
+        **tally.figures("all"),
+        "labelled": tally.right + tally.missed,
         "gradual found": sum(gradual),
         "gradual labelled": len(gradual),
     }

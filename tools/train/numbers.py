@@ -139,7 +139,7 @@ def train_torso(minutes: float = 8) -> None:
     export(model, pixels(replay.batch(300, 0)[0]), MODELS / "torso.tflite")
 
 
-def train_digits(minutes: float = 15) -> None:
+def train_digits(minutes: float = 36) -> None:
     model, replay = Digits(), Replay(digit_sample, 60_000)
 
     def batch(size: int, fresh: int) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
@@ -160,7 +160,7 @@ def train_digits(minutes: float = 15) -> None:
         )
 
     resume(model, MODELS / "digits.tflite", batch(1000, 0)[0])
-    fit("digits", model, loss, minutes, 1.2e-3)
+    fit("digits", model, loss, minutes, 9e-4)
     export(model, batch(400, 0)[0], MODELS / "digits.tflite")
 
 

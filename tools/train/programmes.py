@@ -16,13 +16,20 @@ from tools.corpus import CORPUS, DATA, is_held_out_sound, rows
 from tools.train.lettering import chance, uniform
 
 STEP = round(RATE * STEP_S)
+_CODECS = (
+    ("libopus", RATE, 32_000),
+    ("libopus", RATE, 20_000),
+    ("pcm_mulaw", 8000, 0),
+    ("pcm_alaw", 8000, 0),
+)
 Segment = tuple[np.ndarray, tuple[str, ...]]
 
 
 def load(path: Path, skip_s: float = 0, most_s: float = 60) -> np.ndarray:
     resampler, parts, length = av.AudioResampler("flt", "mono", RATE), [], 0
     with av.open(str(path)) as file:
-        file.seek(int(skip_s * av.time_base))
+        if skip_s:
+            file.seek(int(skip_s * av.time_base))
         for frame in file.decode(audio=0):
             frame.pts = None
             parts += [out.to_ndarray()[0] for out in resampler.resample(frame)]
@@ -45,7 +52,13 @@ def recordings() -> dict[str, list[np.ndarray]]:
     for row in rows("sounds/sources.csv"):
         if not is_held_out_sound(row):
             found[row["label"]].append(load(CORPUS / "sounds" / row["file"]))
-    found["reading"] = [load(path) for path in sorted((DATA / "resemble-ai+Resemblyzer").rglob("*.flac"))]
+    readers = DATA / "resemble-ai+Resemblyzer" / "audio_data" / "librispeech_train-clean-100"
+    found["reading"] = [load(path) for path in sorted(readers.rglob("*.flac"))]
+    found["acting"] = [
+        load(path, most_s=15)
+        for path in sorted((DATA / "voices").rglob("*"))
+        if path.suffix in (".ogg", ".g722") and 35_000 < path.stat().st_size < 300_000
+    ]
     found["noise"] += [load(path) for path in sorted((DATA / "karolpiczak+ESC-10").glob("*/[123]-*.ogg"))]
     tunes = [
         path
@@ -70,7 +83,7 @@ def _excerpt(kind: str, length: int, stretch: float = 0.15) -> np.ndarray:
     for _ in range(20):
         source, speed = random.choice(recordings()[kind]), np.exp(uniform(-stretch, stretch))
         needed = int(length * speed) + 2
-        if len(source) < needed and kind in ("speech", "reading", "commentary"):
+        if len(source) < needed and kind in ("speech", "reading", "acting", "commentary"):
             source = np.concatenate([source, source[len(source) // 7 :]] * (needed // len(source) + 1))
         elif len(source) < needed:
             source = np.concatenate([source, source[::-1]] * (needed // len(source) // 2 + 1))
@@ -121,12 +134,24 @@ def _crowd(length: int) -> np.ndarray:
     )
 
 
+def _machine(length: int) -> np.ndarray:
+    """Fans, engines, wind and trains: coloured noise that throbs or gusts, perhaps with a drone."""
+    t = np.arange(length, dtype=np.float32) / RATE
+    rush = signal.lfilter([1], [1, -uniform(0, 0.995)], np.random.randn(length))
+    throb = 1 + uniform(0, 0.8) * np.sin(2 * np.pi * np.exp(uniform(-2, 3.5)) * t)
+    base = np.exp(uniform(3.7, 6.5)) * (t + uniform(0, 0.02) * np.sin(t * uniform(0.3, 2)))
+    drone = sum(np.sin(2 * np.pi * k * base) * _db(-20, 0) / k for k in range(1, random.randint(2, 9)))
+    return _unit(_unit(_colour(rush * throb, 6)) + drone * _db(-20, 0) * chance(0.5))
+
+
 def _voice(kind: str, length: int) -> np.ndarray:
     if kind == "speech":
-        return _excerpt("speech" if chance(0.4) else "reading", length, 0.22)
+        return _excerpt(random.choices(("speech", "reading", "acting"), (4, 3, 3))[0], length, 0.22)
     if kind == "music":
         return _excerpt("music" if chance(0.5) else "tunes", length, 0.3)
-    return _crowd(length) if chance(0.5) else _excerpt("noise" if chance(0.8) else "babble", length, 0.3)
+    if chance(0.1):
+        return _machine(length)
+    return _crowd(length) if chance(0.45) else _excerpt("noise" if chance(0.8) else "babble", length, 0.3)
 
 
 def _segment(label: str, length: int) -> Segment:
@@ -138,7 +163,12 @@ def _segment(label: str, length: int) -> Segment:
         return _excerpt("commentary", length), ("speech", "speech_noise")
     x = _voice(front, length)
     if back:
-        x = _unit(x + _voice(back, length) * _db(-14, -1))
+        x = _unit(x + _voice(back, length) * _db(-13, -2))
+    elif label != "noise" and chance(0.35):
+        # No real recording is clean, and a faint room is not a second layer.
+        x = _unit(x + _voice("noise", length) * _db(-40, -22))
+    elif label == "noise" and chance(0.25):
+        x = _unit(x + _voice("noise", length) * _db(-12, 0))
     elif label == "speech" and chance(0.2):
         # A pause between sentences, with the recording's own hiss running through it.
         pause = random.randrange(length // 4, length // 2)
@@ -165,6 +195,24 @@ def _whistle() -> np.ndarray:
         phase = 2 * np.pi * np.cumsum(hertz * (1 + chamber * uniform(0.04, 0.09)) + jitter) / RATE
         x += (np.sin(phase) + np.sin(2 * phase) * _db(-40, -14) * (hertz[0] < 3600)) * _db(-8, 0)
     return _unit((x + np.random.randn(len(t)) * _db(-40, -16)) * breath * (1 + uniform(0, 0.6) * pea))
+
+
+def _coded(x: np.ndarray) -> np.ndarray:
+    """Through a codec that cameras and streams use, and back."""
+    name, rate, bits_per_s = random.choice(_CODECS)
+    encoder, decoder = av.CodecContext.create(name, "w"), av.CodecContext.create(name, "r")
+    assert isinstance(encoder, av.AudioCodecContext) and isinstance(decoder, av.AudioCodecContext)
+    for codec in (encoder, decoder):
+        codec.sample_rate, codec.layout = rate, "mono"
+    encoder.format, encoder.bit_rate = "s16", bits_per_s
+    encoder.options = {"compression_level": "0"} if name == "libopus" else {}
+    frame = av.AudioFrame.from_ndarray(x[None], "flt", "mono")
+    frame.sample_rate, frame.pts, resampler = RATE, 0, av.AudioResampler("flt", "mono", RATE)
+    heard = [
+        each for packet in [*encoder.encode(frame), *encoder.encode(None)] for each in decoder.decode(packet)
+    ]
+    parts = [out.to_ndarray()[0] for each in heard for out in resampler.resample(each)]
+    return np.concatenate([*parts, np.zeros(RATE, np.float32)])[: len(x)]
 
 
 def programme(seconds: int = 60) -> tuple[np.ndarray, np.ndarray]:
@@ -211,4 +259,5 @@ def programme(seconds: int = 60) -> tuple[np.ndarray, np.ndarray]:
     if chance(0.1):
         x[: (quiet := random.randint(5, 40)) * STEP] = 0
         truth[:quiet] = np.eye(truth.shape[1])[0]
-    return np.clip(x, -1, 1).astype(np.float32), truth
+    x = np.clip(x, -1, 1).astype(np.float32)
+    return _coded(x) if chance(0.45) else x, truth

@@ -1,4 +1,4 @@
-"""Trains the sound model: `python -m tools.train.sound [CPU_MINUTES]`."""
+"""Trains the sound model, on from its file if there is one: `python -m tools.train.sound [CPU_MINUTES]`."""
 
 import random
 import sys
@@ -11,7 +11,7 @@ from torch.nn import functional
 from edge.audio.features import FeatureStream
 from edge.audio.model import BOUNDARY, FRAMES_PER_STEP, WINDOW_STEPS
 from tools.corpus import MODELS
-from tools.train.nets import Residual, conv, export, fit, pixels
+from tools.train.nets import Residual, conv, export, fit, pixels, resume
 from tools.train.programmes import programme
 
 
@@ -76,9 +76,11 @@ def main(minutes: float) -> None:
             + (missed * (marks >= 0) * torch.tensor([5, 3, 1.5])).sum(-1).mean()
         )
 
-    fit("sound", model, loss, minutes, 3e-3)
-    export(model, torch.cat([batch()[0] for _ in range(4)]), MODELS / "sound.tflite")
+    if is_resumed := (path := MODELS / "sound.tflite").exists():
+        resume(model, path, torch.cat([batch()[0] for _ in range(4)]))
+    fit("sound", model, loss, minutes, 7e-4 if is_resumed else 3e-3)
+    export(model, torch.cat([batch()[0] for _ in range(4)]), path)
 
 
 if __name__ == "__main__":
-    main(float(sys.argv[1]) if sys.argv[1:] else 50)
+    main(float(sys.argv[1]) if sys.argv[1:] else 30)

@@ -12,7 +12,7 @@ from typing import Any
 import cv2
 import numpy as np
 
-from tools.corpus import CORPUS, cached
+from tools.corpus import cached
 from tools.train.pictures import Picture, catalogue
 
 Teacher = Callable[[np.ndarray], Any]
@@ -138,15 +138,6 @@ def labels(name: str) -> dict[str, Any]:
     return known
 
 
-def label_held_out_faces() -> None:
-    """For `tools.evaluate strategies`."""
-    teacher, paths = _faces(), sorted(CORPUS.glob("jerseys/frames/[pv]*.jpg"))
-    faces = {str(path.relative_to(CORPUS)): teacher(cv2.imread(str(path))) for path in paths}
-    cached("held-out-faces.json").write_text(json.dumps(faces))
-
-
 if __name__ == "__main__":
-    if "faces" in sys.argv:
-        label_held_out_faces()
     for teacher_name in sys.argv[1:] or TEACHERS:
         print(teacher_name, len(labels(teacher_name)))

@@ -17,7 +17,7 @@ _LOOKS_BEFORE_GUESSING = 3
 _MEMORY = 0.6
 # A new view must lead the reported one by this much, so that a borderline framing does not flicker.
 _LEAD = 0.35
-# The scene model is the dearer, so its verdict stands for this long inside a shot. A wide shot is surely play.
+# The scene model is the dearer, so its verdict stands this long inside a shot. A wide shot is surely play.
 _SCENE_S, _SURELY_LONG = 1.1, 0.8
 _FRAMINGS = VIEWS.index("outfield")
 

@@ -1,6 +1,5 @@
 """The audio paper's method: a correlation sequence into an SVM, and five features into fuzzy c-means."""
 
-from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -43,7 +42,8 @@ def _memberships(x: np.ndarray, centres: np.ndarray) -> np.ndarray:
     return nearness / nearness.sum(1, keepdims=True)
 
 
-def report() -> Iterator[str]:
+def figures() -> dict[str, float]:
+    scores = {}
     train, test = programmes(held_out=False), programmes()
     heard: dict[Path, Features] = {path: measure(load(path, most_s=200)) for path in (*train, *test)}
     for title, with_spectrum in (("correlation SVM", False), ("with spectral change", True)):
@@ -58,7 +58,7 @@ def report() -> Iterator[str]:
             belief = svm.probabilities(_sequences(heard[path], with_spectrum))[:, 1]
             is_peak = belief == sliding_window_view(np.pad(belief, 15), 31).max(1)
             found[path] = _times(len(belief))[is_peak & (belief > 0.5)].tolist()
-        yield f"{title}: boundaries within 0.5 s {boundaries(found, test, 0.5)}"
+        scores[f"{title}, boundary F1"] = boundaries(found, test, 0.5).f1
     x, probes = (
         np.array([_five_features(heard[p], s) for p in half for s in half[p]]) for half in (train, test)
     )
@@ -73,4 +73,4 @@ def report() -> Iterator[str]:
     names = np.unique(labels)
     meaning = weights.T @ (labels[:, None] == names) / weights.sum(0)[:, None]
     verdicts = names[(_memberships(probes, centres) ** 2 @ meaning).argmax(1)]
-    yield f"fuzzy c-means, given the true boundaries: {np.mean(verdicts == truth):.1%} of segments right"
+    return scores | {"fuzzy c-means given the boundaries, segments right": float(np.mean(verdicts == truth))}

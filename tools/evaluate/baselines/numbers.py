@@ -15,7 +15,7 @@ from edge.vision.players.digits import DigitModel, likeliest
 from edge.vision.players.numbers import NumberReader
 from edge.vision.players.people import bodies_in_still, load_people_finder
 from tools.bench.feeds import feed
-from tools.evaluate.numbers import frames, score, shares
+from tools.evaluate.numbers import frames, score
 from tools.train.teachers import ocr_engine
 
 
@@ -55,7 +55,7 @@ def figures() -> dict[str, float]:
     blobs = {path: by_kit_colour(images[path], kits[path], digits) for path in labels}
     texts = {path: engine(image).txts or () for path, image in images.items()}
     read = {path: {text for text in texts[path] if re.fullmatch(r"\d\d?", text)} for path in texts}
-    with av.open(str(feed("H.264 1080p25"))) as file:
+    with av.open(str(feed("h264"))) as file:
         pictures = [frame for index, frame in enumerate(file.decode(video=0)) if index % 60 == 0]
     finder, reader = load_people_finder(MODELS), NumberReader(MODELS)
 
@@ -64,8 +64,8 @@ def figures() -> dict[str, float]:
         return reader.numbers_in_still(picture, bodies_in_still(finder, picture))
 
     return {
-        **shares("kit colour", score(blobs, labels)),
-        **shares("RapidOCR", score(read, labels)),
+        **score(blobs, labels).figures("kit colour"),
+        **score(read, labels).figures("RapidOCR"),
         "Touchline ms for a 1080p still": _cost_ms(search, pictures),
         "RapidOCR ms for a 1080p still": _cost_ms(lambda p: engine(p.to_ndarray(format="bgr24")), pictures),
     }
