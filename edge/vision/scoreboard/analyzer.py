@@ -21,6 +21,7 @@ from edge.vision.scoreboard.words import WordModel
 # Between looks: at a new score, at a board that is up, and for one that is not.
 _KEEN_S, _WATCHING_S, _SEARCHING_S = 0.3, 0.8, 1.0
 _KEEN_AT_FIRST_S = 1.5
+_EAGER_SEARCHES, _LONGEST_WAIT_S = 5, 2.5
 # While a board is up, the picture is still searched this often, in case that board is only a caption.
 _FIRST_RECHECK_S, _RECHECK_S = 2.0, 20.0
 # How many readings in a row must agree: on the first score, on a change, on other teams somewhere else.
@@ -40,7 +41,7 @@ class ScoreboardAnalyzer(Analyzer):
         self._model, self._search = model, FeedSearch(model)
         self._known: KnownBoard | None = None
         self._candidate: Candidate | None = None
-        self._is_up = False
+        self._is_up, self._fruitless = False, 0
         self._first_t: float | None = None
         self._missed_t: float | None = None
         self._due_t = self._searched_t = self._seen_t = _NEVER
@@ -72,7 +73,7 @@ class ScoreboardAnalyzer(Analyzer):
     def _look(self, frame: Frame) -> Iterator[BoardReading | BoardGone]:
         known = self._known
         if not known:
-            board = self._read_candidate(frame) or self._find(frame)
+            board = self._read_candidate(frame) or self._find_if_due(frame)
             if board:
                 yield from self._vote(frame, board, _FIRST_READINGS, None)
             return
@@ -93,7 +94,15 @@ class ScoreboardAnalyzer(Analyzer):
 
     def _find(self, frame: Frame) -> Board | None:
         self._searched_t = frame.t
-        return self._search.search(frame.picture, is_keen=self._is_up or self._is_new(frame.t))
+        board = self._search.search(frame.picture, is_keen=self._is_up or self._is_new(frame.t))
+        self._fruitless = 0 if board or self._search.has_leads else self._fruitless + 1
+        return board
+
+    def _find_if_due(self, frame: Frame) -> Board | None:
+        """The longer that there has been nothing like a board, the less often it is searched for."""
+        wait_s = min(_WATCHING_S * max(self._fruitless - _EAGER_SEARCHES, 1), _LONGEST_WAIT_S)
+        is_due = self._is_new(frame.t) or frame.t - self._searched_t >= wait_s
+        return self._find(frame) if is_due else None
 
     def _is_new(self, t: float) -> bool:
         return not self._known and self._first_t is not None and t - self._first_t < _KEEN_AT_FIRST_S
@@ -122,7 +131,7 @@ class ScoreboardAnalyzer(Analyzer):
             if self._is_up or differences.is_partly_there
             else None
         )
-        return board or (self._find(frame) if since_search_s >= _WATCHING_S else None)
+        return board or self._find_if_due(frame)
 
     def _weigh(
         self, frame: Frame, known: KnownBoard, board: Board, differences: Differences
@@ -185,7 +194,7 @@ class ScoreboardAnalyzer(Analyzer):
 
     def _give(self, frame: Frame, known: KnownBoard, clock_s: int | None) -> BoardReading:
         """A clock that has jumped is given from its second reading."""
-        self._is_up, self._missed_t, self._seen_t = True, None, frame.t
+        self._is_up, self._missed_t, self._seen_t, self._fruitless = True, None, frame.t, 0
         is_sure = clock_s is not None and self._follows(frame.t, clock_s)
         if clock_s is not None:
             self._clock = frame.t, clock_s

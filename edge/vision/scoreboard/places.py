@@ -1,5 +1,6 @@
 """A coarse look at a whole picture, for the places that may hold a scoreboard."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import median
 
@@ -12,6 +13,10 @@ from edge.vision.scoreboard.words import Word, WordModel, bounds
 
 COARSE_PX, FINE_PX = 480, 768
 """Widths at which the whole picture is searched."""
+Band = tuple[float, float]
+"""The top and the height of a part of the picture that is as wide as the picture."""
+WHOLE = ((0.0, 1.0),)
+EDGES, MIDDLE = ((0.0, 0.295), (0.705, 0.295)), ((0.235, 0.295), (0.47, 0.295))
 _TALLEST = 1.8
 """As a multiple of the width; a taller picture is squeezed."""
 # The heights of a board's usual capitals that suit the finder and the reader.
@@ -46,12 +51,20 @@ class Place:
         return any(max(abs(x - u), abs(y - v)) < _SAME_POINT for x, y in self.points for u, v in other.points)
 
 
-def find_places(model: WordModel, picture: Picture, width_px: int) -> list[Place]:
-    height_px = max(8, round(width_px * min(picture.height / picture.width, _TALLEST) / 2) * 2)
-    words = model.find(picture.sample(width_px, height_px)[..., 0])
-    groups = _graphics([word.scaled(picture.width / width_px, picture.height / height_px) for word in words])
+def find_places(
+    model: WordModel, picture: Picture, width_px: int, bands: Sequence[Band] = WHOLE
+) -> list[Place]:
+    groups = [group for band in bands for group in _graphics(_words_in(model, picture, width_px, band))]
     groups.sort(key=_promise, reverse=True)
     return [_place_of(group, picture) for group in groups[:_MOST_PLACES] if _promise(group) > _LEAST_PROMISE]
+
+
+def _words_in(model: WordModel, picture: Picture, width_px: int, band: Band) -> list[Word]:
+    top, share = band
+    height_px = max(8, round(width_px * min(picture.height / picture.width, _TALLEST) * share / 2) * 2)
+    words = model.find(picture.sample(width_px, height_px, (0, top, 1, share))[..., 0])
+    across, down = picture.width / width_px, picture.height * share / height_px
+    return [word.scaled(across, down, top * picture.height) for word in words]
 
 
 def _graphics(words: list[Word]) -> list[list[Word]]:

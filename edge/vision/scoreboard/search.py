@@ -2,7 +2,7 @@
 
 from edge.media import Picture
 from edge.vision.scoreboard.memory import is_same_spot
-from edge.vision.scoreboard.places import COARSE_PX, FINE_PX, Place, find_places
+from edge.vision.scoreboard.places import COARSE_PX, EDGES, FINE_PX, MIDDLE, WHOLE, Place, find_places
 from edge.vision.scoreboard.reading import Board, read_board
 from edge.vision.scoreboard.words import WordModel
 
@@ -33,10 +33,16 @@ class FeedSearch:
         self._sightings: dict[Place, int] = {}
         """For each place of the last search, in how many searches in a row it had been seen before."""
 
+    @property
+    def has_leads(self) -> bool:
+        return any(count < _PATIENCE for count in self._sightings.values())
+
     def search(self, picture: Picture, is_keen: bool) -> Board | None:
         self._searches += 1
         is_fine = self._searches % _SEARCHES_PER_FINE_ONE == 2
-        places = find_places(self._model, picture, FINE_PX if is_fine else COARSE_PX)
+        # A broadcaster keeps the middle clear, but an upright film may hold a broadcast anywhere.
+        bands = WHOLE if picture.height >= picture.width else (*EDGES, *MIDDLE) if is_fine else EDGES
+        places = find_places(self._model, picture, FINE_PX if is_fine else COARSE_PX, bands)
         self._sightings = {
             place: max((count + 1 for old, count in self._sightings.items() if place.is_at(old)), default=0)
             for place in places

@@ -47,9 +47,9 @@ class Word:
     def y(self) -> float:
         return (self.rect[1] + self.rect[3]) / 2
 
-    def scaled(self, x: float, y: float) -> "Word":
+    def scaled(self, x: float, y: float, down: float = 0) -> "Word":
         left, top, right, bottom = self.rect
-        return Word((left * x, top * y, right * x, bottom * y), self.roles)
+        return Word((left * x, top * y + down, right * x, bottom * y + down), self.roles)
 
     def grown(self, left: float = 0, right: float = 0, above_and_below: float = 0) -> Rect:
         """By these shares of its height."""

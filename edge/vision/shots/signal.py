@@ -44,7 +44,8 @@ class SignalWatch(Analyzer):
     gives = (Step, Status)
 
     def __init__(self) -> None:
-        self._steady: Frame | None = None
+        self._steady: np.ndarray | None = None
+        self._steady_t = 0.0
         self._blank_since_t: float | None = None
         self._lost = False
 
@@ -60,16 +61,16 @@ class SignalWatch(Analyzer):
     def _watch(self, frame: Frame, passed: list[Frame]) -> Iterator[Step | Status]:
         blank = blank_kind(frame.thumbnail)
         if (
-            not self._steady
+            self._steady is None
             or frame.after_gap
-            or np.abs(frame.thumbnail.astype(np.int16) - self._steady.thumbnail).max() > _NOISE
+            or np.abs(frame.thumbnail.astype(np.int16) - self._steady).max() > _NOISE
         ):
-            self._steady = frame
+            self._steady, self._steady_t = frame.thumbnail, frame.t
         if not blank:
             self._blank_since_t = None
         elif self._blank_since_t is None:
             self._blank_since_t = frame.t
-        since_t = self._steady.t if self._blank_since_t is None else self._blank_since_t
+        since_t = self._steady_t if self._blank_since_t is None else self._blank_since_t
         if frame.t - since_t >= (_BLANK_S if blank else _FROZEN_S) or (self._lost and blank):
             if not self._lost:
                 yield Status(t=since_t, input="video", state="no_signal", reason=blank or "frozen picture")
