@@ -16,6 +16,7 @@ _NOT_A_TEAM = re.compile(r".*(\d:\d|& ?(\d|GOAL)).*|SHOTS|SOG|FOULS|BONUS|AGG.*|
 _LETTERS_FOR_DIGITS = str.maketrans("0158", "OISB")
 _SMALLER = 0.85
 _SURE_NUMBER = 0.6
+_MOST_WORDS_UNTIMED = 11
 _LEAST_MERIT, _LEAST_LEAD = -1.2, 1.0
 
 
@@ -89,6 +90,9 @@ def _around(pair: tuple[Word, Word], numbers: list[Word], words: list[Word]) -> 
     is_close = is_row and first.gap_across(second) < 3 * height
     # Tennis has two rows of numbers too, and cricket has two batters' runs in a row; neither has a clock.
     if not is_timed and not is_close and not (is_row and labels):
+        return None
+    # A table of statistics has many words, and no clock.
+    if not clock and not is_close and len(words) > _MOST_WORDS_UNTIMED:
         return None
     if is_row and all(any(_is_column(word, other) for other in numbers) for word in pair):
         return None
