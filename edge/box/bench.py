@@ -31,8 +31,9 @@ _STAGES = {
     "SignalWatch": "thumbnails",
     "TransitionAnalyzer": "transitions",
     "ViewAnalyzer": "views",
+    "ScoreboardAnalyzer": "scoreboard",
+    "ReplayAnalyzer": "replays",
     "PlayerAnalyzer": "players",
-    "Describer": "sport",
     "SportAnalyzer": "sport",
     "Listener": "sound",
 }
@@ -46,7 +47,7 @@ class TimedPipeline(Pipeline):
         self.costs_s: defaultdict[str, float] = defaultdict(float)
 
     def _results(self, index: int, item: object | None) -> Iterable[object]:
-        name = _STAGES.get(type(self._analyzers[index]).__name__, "highlights")
+        name = _STAGES.get(type(self._analyzers[index]).__name__, "the rest")
         began_s = time.thread_time()
         for result in super()._results(index, item):
             self.costs_s[name] += time.thread_time() - began_s
@@ -93,11 +94,11 @@ def _encode(path: Path, codec: str, height: int) -> None:
 
 
 def _decode_cost_s(path: Path) -> float:
-    began_s = time.thread_time()
+    began_s = time.process_time()
     for item in read_recording([str(path)], Wants()):
         if isinstance(item, Frame) and item.index % 3 == 0:
             item.picture.sample(480, 270)
-    return (time.thread_time() - began_s) / _FRAMES
+    return (time.process_time() - began_s) / _FRAMES
 
 
 def report(settings: Settings) -> Iterator[str]:

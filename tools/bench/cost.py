@@ -17,6 +17,9 @@ class Cost(NamedTuple):
     peak_mb: float
     printed: bytes
 
+    def __str__(self) -> str:
+        return f"{self.wall_s:.0f} s, {self.cpu_s:.0f} s of CPU, {self.peak_mb:.0f} MB"
+
 
 def cost(command: Command) -> Cost:
     began_s, words = time.monotonic(), list(map(str, command))

@@ -19,7 +19,7 @@ from tools.bench.cost import cost
 from tools.bench.feeds import feed, looped
 from tools.peers import TOUCHLINE
 
-_SQUAD, _STREAMED_S = 22, 10
+_SQUAD, _STREAMED_S, _MATCH_MINUTES = 22, 10, 90
 
 
 def _write_match(path: Path, video: Path, length_s: int) -> Path:
@@ -44,12 +44,23 @@ def _write_match(path: Path, video: Path, length_s: int) -> Path:
 
 
 def reel(folder: Path) -> Iterator[str]:
-    events = _write_match(folder / "match.jsonl", looped("h264", 90), 90 * 60)
+    events = _write_match(folder / "match.jsonl", looped("h264", _MATCH_MINUTES), 60 * _MATCH_MINUTES)
     spent = cost([*TOUCHLINE, "export", events, "--out", out := folder / "reel.mp4"])
-    yield (
-        f"a reel of {duration_s(str(out)):.0f} s from 90 min of 1080p25: "
-        f"{spent.wall_s:.0f} s, {spent.cpu_s:.0f} s of CPU, {spent.peak_mb:.0f} MB"
-    )
+    yield f"a reel of {duration_s(str(out)):.0f} s from a whole match: {spent}"
+
+
+def whole_match(folder: Path) -> Iterator[str]:
+    """A real analysis, unlike the others here, and then each export of it."""
+    video, events = looped("h264", _MATCH_MINUTES), folder / "match.jsonl"
+    spent = cost([*TOUCHLINE, "analyze", video, "--clips", folder / "clips"])
+    events.write_bytes(spent.printed)
+    clips = len(list((folder / "clips").glob("*.mp4")))
+    yield f"analyze, with {clips} clips: {spent}"
+    for form in ("csv", "edl", "sportscode", "otio", "html"):
+        yield f"its {form}: {cost([*TOUCHLINE, 'export', events, '--format', form]).wall_s:.1f} s"
+    began_s = time.monotonic()
+    msgspec.json.encode(view_of(Matches(events, Facts()).read(1)))
+    yield f"its review page: {time.monotonic() - began_s:.2f} s"
 
 
 def text(folder: Path) -> Iterator[str]:
@@ -72,7 +83,7 @@ def stream(folder: Path) -> Iterator[str]:
 
 
 if __name__ == "__main__":
-    for measure in (text, stream, reel):
+    for measure in (text, stream, reel, whole_match):
         if measure.__name__ in (sys.argv[1:] or [measure.__name__]):
             with TemporaryDirectory() as scratch:
                 print(*measure(Path(scratch)), sep="\n", flush=True)

@@ -6,7 +6,9 @@ import signal
 import subprocess
 import sys
 import time
+from collections import Counter
 from collections.abc import Iterator
+from contextlib import ExitStack
 from datetime import datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -26,6 +28,9 @@ from tools.bench.cost import cost
 from tools.bench.feeds import feed
 from tools.corpus import CORPUS
 from tools.peers import TOUCHLINE, Box, Subscriber, mediamtx, mosquitto, until
+from tools.virtual_screen import virtual_screen
+
+_SLOW_S = 45
 
 
 def _decided_s(event: dict[str, Any]) -> float:
@@ -85,20 +90,28 @@ def outage(folder: Path) -> Iterator[str]:
     yield f"a stream: analysed after {up_s:.1f} s, down after {down_s:.1f} s; SIGTERM takes {exit_s:.1f} s"
 
 
-def fifth_of_a_core(folder: Path) -> Iterator[str]:
-    """One busy loop, weighted by the scheduler at four times each thread of the run."""
-    pin = ["taskset", "--all-tasks", "--pid", "--cpu-list", "0"]
-    with Box(folder, feed("mjpeg")) as box:
-        until(lambda: box.events and _stats(box))
-        with subprocess.Popen([sys.executable, "-c", "while True: pass"]) as load:
-            for process in (load, box.process):
-                subprocess.run([*pin, str(process.pid)], check=True, capture_output=True)
-            for thread in os.listdir(f"/proc/{box.process.pid}/task"):
-                os.setpriority(os.PRIO_PROCESS, int(thread), os.getpriority(os.PRIO_PROCESS, load.pid) + 6)
-            box.wait_for("excitement", t=55)
-            load.kill()
-        stats = _stats(box)
-    yield f"a fifth of a core: {stats['frames_shed']} frames shed, {box.log.count('too slow')} slowdowns"
+def slow_board(folder: Path) -> Iterator[str]:
+    """A stand-in for a Pi 5: two cores, each shared with a busy loop that is favoured five to one."""
+    spin = [sys.executable, "-c", "while True: pass"]
+    for name, options in (("mjpeg", []), ("mjpeg", ["--display"]), ("h264", ["--display"])):
+        with virtual_screen(1280, 720) as screen, ExitStack() as stack:
+            env = os.environ | {"DISPLAY": screen, "SDL_AUDIODRIVER": "dummy"}
+            box = stack.enter_context(Box(folder, feed(name), *options, env=env))
+            until(lambda box=box: box.events and _stats(box))  # type: ignore[misc]
+            for core in (0, 1):
+                load = stack.enter_context(subprocess.Popen(spin))
+                stack.callback(load.kill)
+                os.sched_setaffinity(load.pid, {core})
+            for thread in map(int, os.listdir(f"/proc/{box.process.pid}/task")):
+                os.sched_setaffinity(thread, {0, 1})
+                os.setpriority(os.PRIO_PROCESS, thread, os.getpriority(os.PRIO_PROCESS, 0) + 7)
+            time.sleep(_SLOW_S)
+            stats, counts = _stats(box), Counter(event["type"] for event in box.events)
+        yield (
+            f"{name} {' '.join(options)} on a slow board: {stats['frames_shed']} frames shed, "
+            f"{box.log.count('too slow')} slowdowns; "
+            + ", ".join(f"{counts[kind]} {kind}" for kind in ("transition", "player", "score", "goal"))
+        )
 
 
 def jobs(folder: Path) -> Iterator[str]:
@@ -112,7 +125,7 @@ def jobs(folder: Path) -> Iterator[str]:
 
 
 if __name__ == "__main__":
-    for measure in (stages, defaults, outage, fifth_of_a_core, jobs):
+    for measure in (stages, defaults, outage, slow_board, jobs):
         if measure.__name__ in (sys.argv[1:] or [measure.__name__]):
             with TemporaryDirectory() as scratch:
                 print(*measure(Path(scratch)), sep="\n", flush=True)

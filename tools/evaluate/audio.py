@@ -86,7 +86,7 @@ def _whistles(paths: Sequence[Path]) -> list[int]:
 
 
 def figures() -> dict[str, float]:
-    truth, found = programmes(), {}
+    truth, found = programmes(), dict[str, float]()
     echo = "aecho=0.9:0.9:23|47|83|131:0.5|0.35|0.25|0.15"
     room = f"sine=50,volume=0.02[hum];[0]{echo}[r];[r][hum]amix=2:first:2:1 1:0"
     for title, changed in (

@@ -125,7 +125,9 @@ class PlayerAnalyzer(Analyzer):
         if windows:
             self._tracker.correct(self._finder.find_in((images[window], window.area) for window in windows))
         known = {person.track: person for person in self._people}
-        self._people = [known.pop(track, None) or Person(track) for track in self._tracker.tracks]
+        self._people = [
+            known.pop(track) if track in known else Person(track) for track in self._tracker.tracks
+        ]
         for person in known.values():
             yield from withdraw(person, t)
         for person in self._people:

@@ -93,7 +93,7 @@ def _is_doubtful(look: Digits) -> bool:
 
 
 def _reading(picture: Picture, looks: list[Digits], score: float) -> Reading | None:
-    chances = sum(look.chances for look in looks) * min(1.0, 0.65 + score / 2) / len(looks)
+    chances = np.mean([look.chances for look in looks], axis=0) * min(1.0, 0.65 + score / 2)
     number, confidence = likeliest(chances)
     if confidence < _LEAST_CONFIDENCE or _may_be_cut_off(picture, looks[0].box, number):
         return None
