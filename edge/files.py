@@ -25,6 +25,13 @@ def read_limited(path: Path, what: str, limit_mb: int) -> bytes:
     return data
 
 
+def short_digest(data: bytes) -> str:
+    # OpenSSL takes 3 MB, which a run that needs no digest is spared.
+    from hashlib import sha256
+
+    return sha256(data).hexdigest()[:16]
+
+
 def refuse_overwrite(target: Path, inputs: Iterable[Path | str], *, may_replace: bool = True) -> None:
     """An input is never written over, under any of its names; another file only if `may_replace`."""
     if not target.exists():

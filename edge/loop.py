@@ -1,7 +1,7 @@
 """Passes media through the analyzers, and names and stamps the events that come out."""
 
 import logging
-import secrets
+import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime, timezone
@@ -22,7 +22,7 @@ class Pipeline:
     def __init__(self, analyzers: Sequence[Analyzer], source: str = "", device: str | None = None) -> None:
         self._analyzers = list(analyzers)
         self._source, self._device = source, device
-        self.run = secrets.token_hex(6)
+        self.run = os.urandom(6).hex()
         self._serials = count(1)
         self._routes: dict[type, tuple[list[int], list[int]]] = {}
 

@@ -56,6 +56,26 @@ def coherence(const uint8_t[:, :, ::1] image, int least, float[:, ::1] out, int3
                 out[<int>(sizes[i] < least), bins[i]] += <float>sizes[i] / count
 
 
+def connected_areas(const uint8_t[:, ::1] mask, int32_t[:, ::1] out, int32_t[::1] parents):
+    """Numbers the areas of `mask` from 1, in the order that they are met; the rest of `out` is 0."""
+    cdef int width = mask.shape[1], count = mask.shape[0] * width, i, own, other, areas = 0
+    cdef const uint8_t* cell = &mask[0, 0]
+    cdef int32_t* label = &out[0, 0]
+    with nogil:
+        for i in range(count):
+            parents[i] = parents[i - 1] if cell[i] and i % width and cell[i - 1] else i
+            if cell[i] and i >= width and cell[i - width]:
+                own, other = root_of(&parents[0], i), root_of(&parents[0], i - width)
+                parents[max(own, other)] = min(own, other)
+        for i in range(count):
+            own = root_of(&parents[0], i)
+            if cell[i] and own == i:
+                areas += 1
+                label[i] = areas
+            else:
+                label[i] = label[own] if cell[i] else 0
+
+
 def histograms(const uint8_t[:, :, ::1] image, float[:, ::1] out):
     """Per channel, shares in bins eight levels wide; a pixel is split between its two nearest."""
     cdef Py_ssize_t i, channel, count = image.shape[0] * image.shape[1]

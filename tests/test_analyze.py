@@ -106,4 +106,4 @@ def test_a_signal_stops_it_cleanly_and_closes_what_is_open(long_look, number):
 def test_the_loop_imports_no_heavy_library(clip):
     script = f"import edge, sys; list(edge.analyze({str(clip)!r})); print(*sys.modules)"
     loaded = subprocess.check_output([TOUCHLINE[0], "-c", script], text=True).split()
-    assert not {"sklearn", "torch", "aiohttp", "pygame"} & set(loaded)
+    assert not {"sklearn", "torch", "cv2", "aiohttp", "pygame"} & set(loaded)

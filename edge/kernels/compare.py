@@ -26,6 +26,15 @@ def coherence(image: np.ndarray, least_px: int) -> np.ndarray:
     return out
 
 
+def connected_areas(mask: np.ndarray) -> np.ndarray:
+    """For each true cell, the number of its area, from 1. Cells join across their sides."""
+    if mask.ndim != 2 or not mask.size:
+        raise ValueError("a mask is a non-empty array of height x width")
+    out = np.empty(mask.shape, np.int32)
+    _compare.connected_areas(np.ascontiguousarray(mask, np.uint8), out, np.empty(mask.size, np.int32))
+    return out
+
+
 def histograms(image: np.ndarray) -> np.ndarray:
     """A 33-bin histogram of each channel, interpolated so that a small change moves it little."""
     _check_image(image)

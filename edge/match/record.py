@@ -1,6 +1,6 @@
 """All that is stored of a match besides its events, so that a restart can take it up again."""
 
-import secrets
+import os
 from datetime import datetime
 from typing import Literal
 
@@ -36,7 +36,7 @@ class ClockState(Struct, frozen=True, omit_defaults=True):
 class MatchRecord(Struct, frozen=True, omit_defaults=True):
     """A match, or a stretch of footage between matches."""
 
-    key: str = field(default_factory=lambda: secrets.token_hex(6))
+    key: str = field(default_factory=lambda: os.urandom(6).hex())
     begun_t: float = 0.0
     started: Match | None = None
     """None outside a match."""

@@ -1,6 +1,5 @@
 """Changes to the rosters during a run. They are saved here, then handed to the owner of the match whole."""
 
-import hashlib
 import logging
 import threading
 from collections import deque
@@ -13,6 +12,7 @@ from msgspec.structs import replace
 
 from edge.commands import Command, StartMatch
 from edge.errors import InputError
+from edge.files import short_digest
 from edge.match.record import MatchRecord
 from edge.match.rosters.library import (
     DamagedLibrary,
@@ -47,7 +47,7 @@ class RosterEditor:
 
     def __init__(self, library: Library, sheet: tuple[Team, ...], post: Callable[[object], None]) -> None:
         self._library, self._sheet, self._post = library, sheet, post
-        self._digest = hashlib.sha256(msgspec.json.encode(sheet)).hexdigest()[:16]
+        self._digest = short_digest(msgspec.json.encode(sheet))
         self._lock = threading.RLock()
         self._is_unsaved = False
         self._steps: deque[tuple[str, LibraryContents]] = deque(maxlen=_MOST_UNDONE)

@@ -40,6 +40,14 @@ class Frame:
     def thumbnail(self) -> np.ndarray:
         return self.picture.sample(*THUMBNAIL_SIZE)
 
+    def for_comparing(self) -> "Frame":
+        """With its thumbnail, and without the megabytes of a decoded picture."""
+        if self.picture.is_lazy:
+            return self
+        light = Frame(self.t, self.index, Picture(THUMBNAIL_SIZE, 0, 1))
+        light.thumbnail = self.thumbnail
+        return light
+
 
 @dataclass(eq=False)
 class ShotFrame:

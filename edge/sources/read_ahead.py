@@ -12,7 +12,7 @@ Item = TypeVar("Item")
 
 # Items cross in batches, because each hand-over costs a switch of threads. One 1080p picture fills a batch.
 _BATCH_PX, _BATCH_ITEMS = 2_000_000, 100
-_BATCHES_AHEAD = 2
+_BATCHES_AHEAD = 1
 # A JPEG that is still packed takes about this share of its picture's memory.
 _PACKED_SHARE = 0.1
 _STOP_S = 1.0

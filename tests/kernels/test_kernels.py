@@ -140,3 +140,15 @@ def test_the_compiler_vectorises_the_hot_loops(compiler, kernel, loop, tmp_path)
     result = subprocess.run(command, capture_output=True, text=True, check=True)
     assert "loop vectorized" in result.stderr
     assert ("%ymm" if compiler.startswith("x86") else ".8h" if loop == "halve" else ".16b") in result.stdout
+
+
+@given(seeds, sides, sides, st.integers(20, 230))
+def test_connected_areas_are_those_that_opencv_finds(seed, height, width, level):
+    mask = noise(seed, height, width) > level
+    ours, (count, theirs) = (
+        compare.connected_areas(mask),
+        cv2.connectedComponents(mask.view(np.uint8), None, 4),
+    )
+    assert set(np.unique(ours[mask])) == set(range(1, count))
+    assert len(set(zip(ours[mask], theirs[mask], strict=True))) == count - 1
+    assert not ours[~mask].any()

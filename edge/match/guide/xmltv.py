@@ -6,13 +6,12 @@ import time
 from bisect import bisect_right
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta, timezone, tzinfo
-from hashlib import sha256
 from pathlib import Path
 from typing import TYPE_CHECKING
 from zoneinfo import ZoneInfo
 
 from edge.errors import InputError
-from edge.files import whole_or_not_at_all
+from edge.files import short_digest, whole_or_not_at_all
 from edge.match.guide.document import LIMIT_MB, elements, text_of
 from edge.text import did_you_mean
 from edge.urls import shown
@@ -184,7 +183,7 @@ def local_copy(source: str, data_folder: Path) -> Path:
         return Path(source)
     from edge.match.fetch import fetch
 
-    copy = data_folder / "guides" / f"{sha256(source.encode()).hexdigest()[:16]}.xml"
+    copy = data_folder / "guides" / f"{short_digest(source.encode())}.xml"
     if copy.exists() and 0 <= time.time() - copy.stat().st_mtime < REFRESH_S:
         return copy
     try:

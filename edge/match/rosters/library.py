@@ -1,7 +1,7 @@
 """The roster library: every team that the box knows, in one file in the data folder."""
 
 import fcntl
-import secrets
+import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -100,7 +100,7 @@ class Library:
 
     def set_aside(self) -> str:
         """Moves a damaged library out of the way, and says how that went."""
-        aside = self.path.with_name(f"damaged-{secrets.token_hex(3)}-{self.path.name}")
+        aside = self.path.with_name(f"damaged-{os.urandom(3).hex()}-{self.path.name}")
         try:
             self.path.rename(aside)
         except OSError:

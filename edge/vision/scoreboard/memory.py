@@ -1,16 +1,16 @@
 """What is remembered of a board between looks, so that only what has changed is read again."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from typing import TypeVar
 
-import cv2
 import numpy as np
 
 from edge.vision.scoreboard.reading import Board
-from edge.vision.scoreboard.strips import cut_strip
+from edge.vision.scoreboard.strips import CONTRAST, cut_strip
 
 Value = TypeVar("Value")
 Labels = tuple[str | None, str | None]
@@ -18,13 +18,13 @@ Labels = tuple[str | None, str | None]
 STEADY, REDRAWN = 0.3, 0.36
 # About a character, in a strip.
 _WINDOW_PX = 10
-_CONTRAST = 52
 
 
 def difference(before: np.ndarray, after: np.ndarray) -> float:
     """Between two strips, where it is greatest: 0 if they are equal, about 1.4 if they are unrelated."""
-    squares = np.square(cv2.absdiff(before, after)[3:-3], dtype=np.float32).mean(0, keepdims=True)
-    return float(np.sqrt(cv2.blur(squares, (_WINDOW_PX, 1)).max())) / _CONTRAST
+    squares = np.square(np.subtract(before, after, dtype=np.float32)[3:-3]).mean(0)
+    window = min(_WINDOW_PX, len(squares))
+    return math.sqrt(np.convolve(squares, np.ones(window), "valid").max() / window) / CONTRAST
 
 
 def is_same_spot(a: Board, b: Board, tolerance: float) -> bool:

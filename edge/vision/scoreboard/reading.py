@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
 
-import cv2
 import numpy as np
 
 from edge.events import Box
+from edge.kernels.pixels import resample
+from edge.media import WHOLE
 from edge.vision.scoreboard.layout import Layout, arrange, clock_seconds, label_text
 from edge.vision.scoreboard.places import Place
 from edge.vision.scoreboard.strips import Rect, Role
@@ -65,8 +66,7 @@ class Board:
 def read_board(model: WordModel, place: Place, luma: np.ndarray, zoom: float = 1) -> Board | None:
     """None unless there is a board, and its score is sure."""
     width, height = (max(8, round(side * place.finding_scale * zoom)) for side in (place.width, place.height))
-    method = cv2.INTER_AREA if width < 0.6 * place.width else cv2.INTER_LINEAR
-    found = model.find(cv2.resize(luma, (width, height), interpolation=method))
+    found = model.find(resample(luma, WHOLE, width, height))
     words = _joined([word.scaled(place.width / width, place.height / height) for word in found])
     words = sorted(words, key=lambda word: word.height * (word.roles[Role.OTHER] - 1.5))[:_MOST_READ]
     maybe_scores = [word for word in words if word.roles[Role.SCORE] > _MAYBE_SCORE]

@@ -1,9 +1,11 @@
 """What the word networks see and say. Training imports this too, so the two cannot drift apart."""
 
+import math
 from enum import IntEnum
 
-import cv2
 import numpy as np
+
+from edge.kernels.pixels import resample
 
 Rect = tuple[float, float, float, float]
 """Left, top, right and bottom of a word's capitals, in pixels."""
@@ -14,10 +16,12 @@ STRIP_HEIGHT_PX = 24
 STRIP_STEP_PX = 2
 """The reader gives one set of odds for this many columns."""
 LONGEST_STRIP_PX = 256
-PADDING = 128
+PADDING, CONTRAST = 128, 52
+"""The mean of a strip, and its standard deviation."""
 CELL_PX = 4
 """The finder gives one answer for a square of this side."""
 FARTHEST_EDGE_PX = 16
+_LEVELS = np.arange(256, dtype=np.float32)
 _CAPITAL_PX = 17
 _SIDE_MARGIN = 0.25
 # Condensed type is stretched, so that a doubled 1 has room for a blank.
@@ -38,16 +42,11 @@ def cut_strip(luma: np.ndarray, rect: Rect, stretch: float = 1) -> np.ndarray:
     span = right - left + 2 * _SIDE_MARGIN * height
     step_y = height / _CAPITAL_PX
     width = min(max(round(span / step_y * _STRETCH * stretch), 8), LONGEST_STRIP_PX - 8)
-    step_x = span / width
-    first_x = left - _SIDE_MARGIN * height + step_x / 2 - 0.5
-    first_y = (top + bottom) / 2 - step_y * (STRIP_HEIGHT_PX - 1) / 2 - 0.5
-    strip = cv2.warpAffine(
-        luma,
-        np.array([[step_x, 0, first_x], [0, step_y, first_y]]),
-        (width, STRIP_HEIGHT_PX),
-        flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
-        borderMode=cv2.BORDER_REPLICATE,
-    )
-    mean, deviation = (value.item() for value in cv2.meanStdDev(strip[3:-3]))
-    gain = 52 / (deviation + 4)
-    return cv2.addWeighted(strip, gain, strip, 0, PADDING - gain * mean)
+    (rows, columns), tall = luma.shape, step_y * STRIP_HEIGHT_PX
+    x, y = left - _SIDE_MARGIN * height, (top + bottom - tall) / 2
+    strip = resample(luma, (x / columns, y / rows, span / columns, tall / rows), width, STRIP_HEIGHT_PX)
+    letters = strip[3:-3].astype(np.float32).ravel()
+    mean = float(letters.sum()) / len(letters)
+    deviation = math.sqrt(max(float(letters @ letters) / len(letters) - mean**2, 0))
+    levels = (_LEVELS - mean) * (CONTRAST / (deviation + 4)) + (PADDING + 0.5)
+    return np.asarray(levels.clip(0, 255).astype(np.uint8).take(strip))

@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-import cv2
 import numpy as np
 
 from edge.inference import Network, softmax
+from edge.kernels.compare import connected_areas
 from edge.vision.scoreboard.strips import (
     ALPHABET,
     CELL_PX,
@@ -81,7 +81,7 @@ class WordModel:
     def find(self, luma: np.ndarray) -> list[Word]:
         """Unread words with capitals from 4 to about 20 pixels high."""
         # Sizes are rounded up, since each new one costs the network a start.
-        whole = cv2.copyMakeBorder(luma, 0, -len(luma) % 8, 0, -luma.shape[1] % 32, cv2.BORDER_REPLICATE)
+        whole = np.pad(luma, ((0, -len(luma) % 8), (0, -luma.shape[1] % 32)), "edge")
         cores, roles, edges = self._finder(whole[..., None])
         rows, columns = cores.shape[:2]
         logits = cores.reshape(rows, columns, 2, 2).transpose(0, 2, 1, 3).reshape(2 * rows, 2 * columns)
@@ -89,7 +89,7 @@ class WordModel:
         down, across = np.nonzero(is_core)
         if not len(down):
             return []
-        count, groups = cv2.connectedComponents(is_core.view(np.uint8), connectivity=4)
+        groups = connected_areas(is_core)[down, across]
         cells = down // 2, across // 2, slice(None), down % 2 * 2 + across % 2
         odds = softmax(roles.reshape(rows, columns, len(Role), 4)[cells])
         reach = edges.reshape(rows, columns, 4, 4)[cells] * CELL_PX
@@ -97,7 +97,7 @@ class WordModel:
         # A cell knows a near edge best, and of one beyond its reach only that it is far.
         trust = np.exp(-reach.clip(0, FARTHEST_EDGE_PX) * (0.6, 0, 0.6, 0))
         trust[:, ::2] *= np.where(reach[:, ::2] > 0.75 * FARTHEST_EDGE_PX, 0.001, 1)
-        members = groups[down, across] == np.arange(1, min(count, _MOST_WORDS + 1))[:, None]
+        members = groups == np.arange(1, min(groups.max(), _MOST_WORDS) + 1)[:, None]
         weights = members / (1 + np.exp(-logits[down, across]))
         rects = weights @ ((centres + reach * (-1, -1, 1, 1)) * trust) / (weights @ trust)
         shares = weights @ odds / weights.sum(1, keepdims=True)

@@ -1,12 +1,11 @@
 """A sport model from `touchline train sport`, and its file."""
 
-import hashlib
 from pathlib import Path
 
 import numpy as np
 
 from edge.errors import InputError
-from edge.files import read_limited
+from edge.files import read_limited, short_digest
 from edge.inference import Svm, load_arrays, save_arrays
 from edge.vision.shots.descriptors import COLUMNS, FEATURES
 
@@ -22,7 +21,7 @@ def directions(features: np.ndarray) -> np.ndarray:
 
 
 def _shot_model_digest(folder: Path) -> str:
-    return hashlib.sha256(read_limited(folder / "shots.tflite", "model", 100)).hexdigest()[:16]
+    return short_digest(read_limited(folder / "shots.tflite", "model", 100))
 
 
 class OwnSportModel:

@@ -57,4 +57,4 @@ class FrameChooser(Analyzer):
             self._has_warned = True
             return
         passed, self._passed, self._last_t = self._passed, [], frame.t
-        yield ChosenFrame(frame, passed)
+        yield ChosenFrame(frame, [each.for_comparing() for each in passed])

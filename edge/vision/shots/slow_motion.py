@@ -1,40 +1,53 @@
 """Tells slow motion in a close shot. Limbs at true speed rise and fall several times a second."""
 
+from functools import cache
 from statistics import median
 
-import cv2
 import numpy as np
 
 from edge.media import Frame
 
-_SIZE_PX, _CELL_PX = (84, 48), 4
+# In a thumbnail's pixels: the spacing of the flow, the window that gives it, and its surroundings.
+_CELL_PX, _WINDOW_PX, _AROUND_CELLS = 2, 1.6, 3.0
 _LAG_S = 0.15
 _LEAST_STEPS, _MOST_STEPS = 12, 30
 # Pixels a step, against the surroundings. Where less moves, there is nothing to judge.
-_LEAST_MOTION = 0.2
-# On close shots of live play the steadiness is seldom above 0.25; from a high-speed camera it is about 0.6.
-_SLOWER, SLOW = 0.22, 0.38
-_FULL_TEXTURE = 30
+_LEAST_MOTION = 0.1
+# On close shots of live play the steadiness is seldom above 0.15; from a high-speed camera it is about 0.4.
+_SLOWER, SLOW = 0.17, 0.31
+# Squared slopes of luma: what noise gives, and what is enough to trust a flow.
+_NOISE, _FULL_TEXTURE = 2.0, 15.0
 
 
-def _own(flow: np.ndarray) -> np.ndarray:
-    """Without what the camera adds."""
-    return flow - cv2.blur(flow, (7, 7))
+@cache
+def _weights(size: int, spread: float, step: int) -> np.ndarray:
+    weights = np.exp(-0.5 * (np.subtract.outer(np.arange(0, size, step), np.arange(size)) / spread) ** 2)
+    return np.asarray(weights / weights.sum(1, keepdims=True), np.float32)
+
+
+def _blurred(maps: np.ndarray, spread: float, step: int = 1) -> np.ndarray:
+    rows, columns = (_weights(size, spread, step) for size in maps.shape[-2:])
+    return np.asarray(rows @ maps @ columns.T)
+
+
+def _own_flow(before: np.ndarray, after: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Lucas and Kanade's flow across and down, without what the camera adds; and how far to trust it."""
+    (down, across), change = np.gradient((before + after) / 2), before - after
+    products = [across * across, across * down, down * down, across * change, down * change]
+    xx, xy, yy, xt, yt = _blurred(np.array(products), _WINDOW_PX, _CELL_PX)
+    texture = np.minimum(np.minimum(xx, yy) / _FULL_TEXTURE, 1)
+    xx, yy = xx + _NOISE, yy + _NOISE
+    flow = np.array([yy * xt - xy * yt, xx * yt - xy * xt]) / (xx * yy - xy * xy)
+    return flow - _blurred(flow, _AROUND_CELLS), texture**2
 
 
 class SlowMotion:
     """Judges one shot from its first seconds."""
 
     def __init__(self) -> None:
-        self._flow = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_ULTRAFAST)
-        self._flow.setFinestScale(0)
-        self._flow.setGradientDescentIterations(8)
         self._before: np.ndarray | None = None
         self._steps: list[tuple[float, np.ndarray, np.ndarray]] = []
         self._steadiness: list[float] = []
-        self._cells = np.dstack(
-            np.meshgrid(*(np.arange(side // _CELL_PX, dtype=np.float32) for side in _SIZE_PX))
-        )
 
     @property
     def steadiness(self) -> float:
@@ -49,35 +62,20 @@ class SlowMotion:
         count = len(self._steadiness)
         if count >= _MOST_STEPS or (count >= _LEAST_STEPS and not self.is_slower):
             return
-        before, self._before = (
-            self._before,
-            cv2.resize(frame.thumbnail[..., 0], _SIZE_PX, interpolation=cv2.INTER_CUBIC),
-        )
+        before, self._before = self._before, frame.thumbnail[..., 0].astype(np.float32)
         if before is None:
             return
-        cells = (slice(_CELL_PX // 2, None, _CELL_PX),) * 2
-        flow = self._flow.calc(before, self._before, np.empty(0))[cells]
-        edges = (cv2.blur(np.abs(cv2.Sobel(before, cv2.CV_32F, x, 1 - x)), (6, 6))[cells] for x in (0, 1))
-        trust = np.square(np.minimum(np.minimum(*edges) / _FULL_TEXTURE, 1))
-        self._steps.append((frame.t, flow, trust))
+        self._steps.append((frame.t, *_own_flow(before, self._before)))
         while frame.t - self._steps[0][0] >= _LAG_S:
             self._steadiness.append(self._compare())
             del self._steps[0]
 
     def _compare(self) -> float:
-        """The oldest step with the newest, at the places that things have moved to."""
-        _, earlier, trust = self._steps[0]
-        moved = self._cells + np.sum([flow for _, flow, _ in self._steps[:-1]], axis=0) / _CELL_PX
-        later = cv2.remap(
-            self._steps[-1][1],
-            moved[..., 0],
-            moved[..., 1],
-            cv2.INTER_LINEAR,
-            borderMode=cv2.BORDER_REPLICATE,
-        )
-        first, second, weights = _own(earlier), _own(later), trust[..., None] / (trust.sum() + 1e-6)
-        energy = (weights * (first**2 + second**2)).sum((0, 1)) / 2
+        """The oldest step with the newest."""
+        (_, first, trust), second = self._steps[0], self._steps[-1][1]
+        weights = trust / (trust.sum() + 1e-6)
+        energy = (weights * (first**2 + second**2)).sum((1, 2)) / 2
         if energy.sum() < _LEAST_MOTION**2:
             return 0.0
         # Anyone who runs across the picture keeps that motion, so the lesser of the two axes counts.
-        return float(((weights * first * second).sum((0, 1)) / (energy + 1e-6)).min())
+        return float(((weights * first * second).sum((1, 2)) / (energy + 1e-6)).min())

@@ -4,7 +4,6 @@ from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
 from edge.kernels import compare
@@ -39,17 +38,14 @@ def _novelty(
     frames: Sequence[np.ndarray], before: Sequence[np.ndarray], after: Sequence[np.ndarray]
 ) -> np.ndarray:
     """Each frame's share of colours that are in neither shot, nor in a dissolve between them."""
-    dissolves = [cv2.addWeighted(before[-1], mix, after[0], 1 - mix, 0) for mix in (0.3, 0.5, 0.7)]
+    dissolves = [(mix * before[-1] + (1 - mix) * after[0]).astype(np.uint8) for mix in (0.3, 0.5, 0.7)]
     usual = np.max([_colours(frame) for frame in (*before, *after, *dissolves)], axis=0)
     return np.array([np.maximum(_colours(frame) - usual, 0).sum() for frame in frames])
 
 
 def _middle(thumbnail: np.ndarray) -> np.ndarray:
-    return (
-        cv2.resize(thumbnail[4:32, 12:52], (10, 7), interpolation=cv2.INTER_AREA)
-        .reshape(-1, 3)
-        .astype(np.float32)
-    )
+    cells = thumbnail[4:32, 12:52].reshape(7, 4, 10, 4, 3)
+    return np.asarray(cells.mean((1, 3), dtype=np.float32).reshape(-1, 3))
 
 
 def _is_same_logo(a: np.ndarray, b: np.ndarray) -> bool:
