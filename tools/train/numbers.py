@@ -1,8 +1,8 @@
 """Trains the finder, and the number reader's two models.
 
 python -m tools.train.numbers finder  # afresh, with rounds of mining in between
-python -m tools.train.numbers torso   # from the finder's weights
-python -m tools.train.numbers digits  # from its own
+python -m tools.train.numbers torso   # on from its own weights
+python -m tools.train.numbers digits  # likewise
 
 A number after the name sets the CPU minutes of a round.
 """
@@ -127,16 +127,17 @@ def _numbers_and_faces_loss(model: Finder, replay: Replay) -> torch.Tensor:
     return _finder_loss(model, *replay.batch(32, fresh=8), [1, 0.3])
 
 
-def train_torso(minutes: float = 8) -> None:
+def train_torso(minutes: float = 15) -> None:
     model, replay = Finder(1), Replay(torso_sample, 30_000)
 
     def loss() -> torch.Tensor:
         images, cells = replay.batch(64, fresh=14)
         return _finder_loss(model, images, cells[:, None], [1])
 
-    resume(model, MODELS / "finder.tflite", pixels(replay.batch(500, 0)[0]))
-    fit("torso", model, loss, minutes, 2e-3)
-    export(model, pixels(replay.batch(300, 0)[0]), MODELS / "torso.tflite")
+    path = MODELS / "torso.tflite"
+    resume(model, path, pixels(replay.batch(500, 0)[0]))
+    fit("torso", model, loss, minutes, 1.2e-3)
+    export(model, pixels(replay.batch(300, 0)[0]), path)
 
 
 def train_digits(minutes: float = 36) -> None:

@@ -46,7 +46,7 @@ class DigitModel:
         area = x + (w - across) / 2, y + (h - down) / 2, across, down
         logits = self._network(picture.sample(CROP_PX, CROP_PX, area))[0].ravel()
         legible = 1 / (1 + math.exp(-logits[0]))
-        shift_x, shift_y, log_zoom = (np.pad(logits, (0, 25 - len(logits)))[22:] / MEND_GAIN).tolist()
+        shift_x, shift_y, log_zoom = (logits[22:] / MEND_GAIN).tolist()
         growth = math.exp(log_zoom) / zoom
         x, y = x + shift_x * across + w * (1 - growth) / 2, y + shift_y * down + h * (1 - growth) / 2
         chances = legible * np.outer(softmax(logits[1:12]), softmax(logits[12:22]))

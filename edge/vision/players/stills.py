@@ -10,8 +10,8 @@ from edge.vision.players.numbers import NumberReader
 from edge.vision.players.people import bodies_in_still
 from edge.vision.players.shirts import cloth_around, torso_shirt
 
-# A still gets several looks at each torso, and its readings are cautious.
-_CONFIDENCE_SHARE = 6 / 7
+# A still has no later frame to put a misreading right.
+_CONFIDENCE_SHARE = 1.07
 _UNNUMBERED_WEIGHT = 0.3
 
 
