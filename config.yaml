@@ -24,7 +24,7 @@ source:
 players:
   min_confidence: 0.7      # a number less sure than this is not reported
   looks_per_s: 30.0        # the average budget of torsos searched for a number
-  searches_per_s: 4.0      # the average budget of frames searched for people; a close shot costs a third
+  searches_per_s: 3.0      # the average budget of frames searched for people; a close shot costs less
   search_height_px: 270    # the size of that search; people under 14 px there are missed
   strategy: strided        # where it looks: strided, full, or one 480x272 tile by motion, kit or learned
   wide_strategy: motion    # the same for a second search, twice as large, when the people are specks

@@ -91,13 +91,14 @@ class Replay:
 
 
 def _recolour(x: torch.Tensor) -> torch.Tensor:
-    """Turn the hue and change the contrast, so that a replayed sample is not the same picture."""
+    """Turn or drop the hue and change the contrast, so that a replayed sample is not the same picture."""
     count = len(x)
     angle = torch.randn(count) * (torch.rand(count) < 0.4) * 1.5
     mix = torch.zeros(count, 3, 3)
     mix[:, 0, 0] = 1
     mix[:, 1, 1] = mix[:, 2, 2] = angle.cos()
     mix[:, 1, 2], mix[:, 2, 1] = angle.sin(), -angle.sin()
+    mix[torch.rand(count) < 0.1, :, 1:] = 0
     mix *= torch.empty(count, 1, 1).uniform_(0.75, 1.15)
     flat = x.permute(0, 2, 3, 1).reshape(count, -1, 3)
     return (flat @ mix).reshape(count, *x.shape[2:], 3).permute(0, 3, 1, 2)
@@ -140,7 +141,7 @@ def train_torso(minutes: float = 15) -> None:
     export(model, pixels(replay.batch(300, 0)[0]), path)
 
 
-def train_digits(minutes: float = 36) -> None:
+def train_digits(minutes: float = 30) -> None:
     model, replay = Digits(), Replay(digit_sample, 60_000)
 
     def batch(size: int, fresh: int) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
@@ -161,7 +162,7 @@ def train_digits(minutes: float = 36) -> None:
         )
 
     resume(model, MODELS / "digits.tflite", batch(1000, 0)[0])
-    fit("digits", model, loss, minutes, 9e-4)
+    fit("digits", model, loss, minutes, 7e-4)
     export(model, batch(400, 0)[0], MODELS / "digits.tflite")
 
 

@@ -105,7 +105,7 @@ class PlayerAnalyzer(Analyzer):
         yield from self._follow(shot)
         yield from self._read(shot, is_shedding)
         for person in self._people:
-            if person.player and person.shown:
+            if person.player and person.shown and not person.track.is_adrift:
                 shot.marks.append((person.number_box(), person.shown[0]))
                 yield Position(
                     t=frame.t, frame=frame.index, target=person.player.id, body=inside(person.track.box)

@@ -16,11 +16,14 @@ from edge.vision.players.naming import Identity, Namer
 from edge.vision.players.person import Corrected, Person
 from edge.vision.players.votes import Votes, is_part_of
 
-# A number that neither team has, or one seen away from the pitch, needs this many times the evidence.
-_UNLIKELY_DOUBT = 1.5
+# A number needs this many times the evidence if neither team has it, if it is seen away from the pitch, or
+# if a stripe or a badge looks like it.
+_UNLIKELY_DOUBT, _EASILY_SEEN = 1.5, ("0", "1")
 # How long a sure number waits for its team before it is sent without one.
 _TEAM_WAIT_S = 0.5
 _STALE_S = 1.5
+# A number that is shown goes when other readings have left it this unsure.
+_DISPUTED = 0.3
 _MOST_SENT = 200
 Said = Player | PlayerLeft | Unnamed
 
@@ -74,9 +77,9 @@ class Announcer:
         if person.hidden_id or not person.shirt_looks or (person.corrected and person.player):
             return
         number, confidence = person.votes.verdict()
-        is_unlikely = is_off_pitch or self.namer.is_unlisted(number)
+        is_unlikely = is_off_pitch or self.namer.is_unlisted(number) or number in _EASILY_SEEN
         is_sure = (1 - confidence) ** (1 / _UNLIKELY_DOUBT if is_unlikely else 1) <= 1 - self._min_confidence
-        if person.player and person.player.number != number:
+        if person.player and (person.player.number != number or confidence < _DISPUTED):
             yield from withdraw(person, frame.t)
         if not number or not ((is_sure and person.doubted_t is None) or person.player):
             person.sure_t = math.inf
@@ -96,7 +99,7 @@ class Announcer:
             return
         yield from withdraw(person, frame.t)
         is_waiting = who.is_unsure and frame.t - person.sure_t < _TEAM_WAIT_S
-        if not is_waiting and not _defers(person, number, who, everyone, frame.t):
+        if is_sure and not is_waiting and not _defers(person, number, who, everyone, frame.t):
             yield from self._announce(person, frame, number, who)
 
     def _stands(self, number: str, shown: Identity, who: Identity) -> bool:

@@ -8,9 +8,9 @@ from edge.media import Picture
 from edge.vision.finder import Finder, Found, group_apart, inside
 from edge.vision.strategies import whole_window
 
-_FAINT_SCORE, _CLEAR_SCORE = 0.25, 0.42
+_FAINT_SCORE, _CLEAR_SCORE = 0.25, 0.53
 # The score is also how well the box fits, which is never well for somebody who overflows the picture.
-_CLEAR_SCORE_IF_TALL, _TALL = 0.32, 0.6
+_CLEAR_SCORE_IF_TALL, _TALL = 0.42, 0.6
 _PER_CELL = 4
 # A still has no later frame to fall back on, so it is searched at two sizes.
 _STILL_HEIGHTS_PX = (400, 180)

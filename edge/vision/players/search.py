@@ -15,7 +15,7 @@ from edge.vision.strategies import STRATEGIES
 _SAVED_S, _NEW_SHOT_S = 1.0, 0.3
 # With somebody this tall, as a share of the picture, half the size will do, at a quarter of the cost.
 _CLOSE = 0.55
-_CLOSE_COST = 0.45
+_CLOSE_COST = 0.55
 # The detector begins to miss people under this height.
 _SMALL_PX = 16
 _SLOWER_WHEN_EMPTY = 2

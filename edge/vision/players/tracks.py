@@ -15,6 +15,7 @@ MOST_TRACKS = 40
 LOST_S = 0.5
 """A track that no search has found for this long is lost. It may be found again until it is forgotten."""
 _FORGOTTEN_S = 1.6
+_LEAVING_S, _ADRIFT = 0.12, 1.0
 _ESTABLISHED = 3
 _LEAST_AFFINITY = 0.17
 # A rival this nearly as good a match may be the true one.
@@ -45,6 +46,8 @@ class Track:
     is_crowded: bool = False
     is_on_pitch: bool = False
     """It stands on the ground that most people in the picture stand on."""
+    is_adrift: bool = False
+    """Block matching has left it on something of another colour."""
     may_be_swapped: bool = False
     """Set when it may have passed to somebody else; whoever acts on that clears it."""
 
@@ -61,7 +64,7 @@ class Track:
             self.velocity = self.velocity[0] + gain * (dx + dw / 2), self.velocity[1] + gain * (dy + dh / 2)
         self.tint = self.tint + (0.1 if self.is_crowded else 0.3) * (tint - self.tint)
         self.score += 0.4 * (person.score - self.score)
-        self.seen_t, self.sightings, self.misses = t, self.sightings + 1, 0
+        self.seen_t, self.sightings, self.misses, self.is_adrift = t, self.sightings + 1, 0, False
 
     def is_lost(self, t: float) -> bool:
         return self.misses > 1 and t - self.seen_t > LOST_S
@@ -94,14 +97,19 @@ class Tracker:
         )
         for track, (x, y, w, h), (dx, dy), is_in_crowd in states:
             track.box, track.velocity, track.is_crowded = (x, y, w, h), (dx, dy), is_in_crowd
-        self.tracks = [track for track in self.tracks if _shows(track.box)]
+        for track, change in zip(self.tracks, self._tint_changes(image, boxes).tolist(), strict=True):
+            track.is_adrift = change > _ADRIFT
+        self.tracks = [track for track in self.tracks if not _is_leaving(track)]
 
     def _are_hidden(self, image: np.ndarray, boxes: np.ndarray) -> np.ndarray:
         is_crowded = np.array([track.is_crowded for track in self.tracks])
         if not is_crowded.any():
             return is_crowded
+        return np.asarray(is_crowded & (self._tint_changes(image, boxes) > 0.5))
+
+    def _tint_changes(self, image: np.ndarray, boxes: np.ndarray) -> np.ndarray:
         tints = np.array([track.tint for track in self.tracks])
-        return np.asarray(is_crowded & (unlikeness(tints, _colours_at(image, boxes, _TINT_POINTS)) > 0.5))
+        return unlikeness(tints, _colours_at(image, boxes, _TINT_POINTS))
 
     def correct(self, people: Sequence[Found]) -> None:
         """Take in what a search found in the picture that the tracks were last moved to."""
@@ -193,9 +201,10 @@ def _is_crowded(boxes: np.ndarray) -> np.ndarray:
     return np.asarray(shared_areas(boxes, boxes).sum(1) > 1.1 * areas)
 
 
-def _shows(box: Box) -> bool:
-    x, y, w, h = box
-    return 0 < x + 0.5 * w < 1 and 0 < y + 0.5 * h < 1
+def _is_leaving(track: Track) -> bool:
+    """Whether its middle is outside the picture, or is about to be."""
+    (x, y, w, h), (dx, dy) = track.box, track.velocity or (0, 0)
+    return not (0 < x + 0.5 * w + dx * _LEAVING_S < 1 and 0 < y + 0.5 * h + dy * _LEAVING_S < 1)
 
 
 def _widened(boxes: np.ndarray, tallness: float) -> np.ndarray:

@@ -53,4 +53,4 @@ class Votes:
         sureness = -math.expm1(-max(whole[number] - against, 0))
         if self._sightings[number] == 1 and (len(number) == 1 or sureness < _SURE_AT_ONCE):
             sureness /= 2
-        return number, min(sureness, self._best[number] ** (1 / _VIDEO_DOUBT))
+        return number, min(sureness, self._best[number])
