@@ -12,7 +12,7 @@ from tools.corpus import CORPUS, cached
 FPS = 25
 CLIPS_S = {"d01": 23.6, "d27": 5.4, "d26": 7.6, "d28": 5.2, "d31": 5.8, "d33": 5.0, "d08": 21.8}
 """Each clip in turn, and how much of it is taken."""
-_FITTED = "scale=1920:1080:force_original_aspect_ratio=decrease,pad=1920:1080:-1:-1,setsar=1"
+FITTED = "scale=1920:1080:force_original_aspect_ratio=decrease,pad=1920:1080:-1:-1,setsar=1"
 _H264, _MJPEG = "-c:v libx264 -b:v 6M -g 50", "-c:v mjpeg -q:v 4 -pix_fmt yuvj422p"
 _QUICK = "-c:v libx264 -preset veryfast -g 50"
 CODINGS = {
@@ -35,7 +35,7 @@ def feed(name: str) -> Path:
     if not path.exists():
         inputs = [word for clip in CLIPS_S for word in ("-i", str(CORPUS / "clips" / f"{clip}.mp4"))]
         graph = "".join(
-            f"[{i}:v]fps={FPS},trim=duration={length_s},{_FITTED}[v{i}];"
+            f"[{i}:v]fps={FPS},trim=duration={length_s},{FITTED}[v{i}];"
             f"[{i}:a]atrim=duration={length_s}[a{i}];"
             for i, length_s in enumerate(CLIPS_S.values())
         )

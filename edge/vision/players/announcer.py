@@ -20,7 +20,7 @@ from edge.vision.players.votes import Votes, is_part_of
 # if a stripe or a badge looks like it.
 _UNLIKELY_DOUBT, _EASILY_SEEN = 1.5, ("0", "1")
 # How long a sure number waits for its team before it is sent without one.
-_TEAM_WAIT_S = 0.5
+_TEAM_WAIT_S = 0.2
 _STALE_S = 1.5
 # A number that is shown goes when other readings have left it this unsure.
 _DISPUTED = 0.3

@@ -16,7 +16,7 @@ from edge.vision.players.shirts import cloth_around, torso_of, torso_shirt
 _LEAST_CONFIDENCE = 0.25
 _TORSO_LOOKS, _CLOTH_WEIGHT = 3, 1.5
 # A number must suit its owner this many times better than anybody else whom it overlaps.
-_OWNER_LEAD = 1.5
+_OWNER_LEAD = 1.25
 
 
 def look_at(
