@@ -1,8 +1,9 @@
-"""Kills, backlogs and long matches: `python -m tools.bench.endurance`. The tests run short ones."""
+"""Kills, backlogs and long matches: `python -m tools.bench.endurance [HOURS]`. The tests run short ones."""
 
 import json
 import random
 import sqlite3
+import sys
 import time
 from collections import Counter
 from contextlib import closing
@@ -132,15 +133,15 @@ def soak(folder: Path, video: Path, hours: float) -> float:
     return growth_mb
 
 
-def main() -> None:
+def main(hours: float) -> None:
     with TemporaryDirectory() as first, TemporaryDirectory() as second, TemporaryDirectory() as third:
         video = write_match(Path(first))[0]
         # First, so that memory freed from the other two cannot hide its growth.
-        print(f"six hours grew memory by {soak(Path(third), video, 6):.1f} MB", flush=True)
+        print(f"{hours:g} hours grew memory by {soak(Path(third), video, hours):.1f} MB", flush=True)
         print(kills(Path(first), video, 100), flush=True)
         # A stream that never comes keeps the run alive for as long as the backlog takes.
         print(backlog(Path(second), f"udp://127.0.0.1:{free_port()}", 100_000), flush=True)
 
 
 if __name__ == "__main__":
-    main()
+    main(float(sys.argv[1]) if sys.argv[1:] else 6)
