@@ -80,3 +80,8 @@ def test_broken_samples_give_finite_answers(fault):
 def test_d6_times_after_a_gap_are_unshifted():
     items = listen((0, crowd(3) / 20), (10, crowd(3) / 20))
     assert [item.t for item in items if isinstance(item, SoundSummary)] == [0, 1, 2, 10, 11, 12]
+
+
+def test_a_cheer_is_heard_through_an_ip_cameras_codec(demo, tmp_path):
+    narrow = ffmpeg(demo[0], "-vn -ar 8000 -ac 1 -c:a pcm_mulaw", tmp_path / "g711.wav")
+    assert [one.label for one in found(narrow, "sound")] == ["whistle", "cheer"]
