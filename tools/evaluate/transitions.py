@@ -1,10 +1,10 @@
-"""The shipped model, which was partly trained on these clips. `transition_folds` gives the fair figure."""
+"""The shipped model, on the clips that it never trained on. `transition_folds` cross-validates on all."""
 
 from collections.abc import Callable
 from pathlib import Path
 
 from edge.events import Transition
-from tools.corpus import CORPUS, MODELS, Row, labelled_clips, rows
+from tools.corpus import CORPUS, MODELS, Row, is_measure_only, labelled_clips, rows
 from tools.evaluate.scores import Tally, events_of, matched
 
 _EDGE_FRAMES, _SLACK_FRAMES = 5, 2
@@ -25,9 +25,9 @@ def judge(clip: Row, path: Path, models: Path) -> tuple[list[float], list[Row], 
     return middles, labels, matched(middles, spans)
 
 
-def measure(models_for: Callable[[Row], Path]) -> dict[str, float]:
+def measure(clips: list[Row], models_for: Callable[[Row], Path]) -> dict[str, float]:
     tally, gradual = Tally(), []
-    for clip in labelled_clips():
+    for clip in clips:
         middles, labels, found = judge(clip, CORPUS / "clips" / clip["file"], models_for(clip))
         tally.add(len(found), len(middles), len(labels))
         gradual += [index in found for index, label in enumerate(labels) if label["kind"] != "cut"]
@@ -40,4 +40,4 @@ def measure(models_for: Callable[[Row], Path]) -> dict[str, float]:
 
 
 def figures() -> dict[str, float]:
-    return measure(lambda clip: MODELS)
+    return measure([clip for clip in labelled_clips() if is_measure_only(clip)], lambda clip: MODELS)
