@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from edge.audio.features import FRAME_RATE, Features, FeatureStream
-from edge.audio.model import CHEER, FRAMES_PER_STEP, STEP_S, WHISTLE, SoundModel, SoundScores
+from edge.audio.model import CHEER, FRAMES_PER_STEP, STEP_S, WHISTLE, SoundModel, SoundScores, load_cue_model
 from edge.audio.segments import Segmenter
 from edge.audio.sounds import WhistleCheck, cheers, whistles
 from edge.audio.summary import summarise
@@ -27,15 +27,20 @@ class Listener(Analyzer):
 
     @classmethod
     def create(cls, setup: Setup) -> "Listener":
-        return cls(setup.model(SoundModel))
+        return cls(
+            setup.model(SoundModel), setup.model(load_cue_model) if setup.settings.highlights.model else None
+        )
 
-    def __init__(self, model: SoundModel) -> None:
-        self._model = model
+    def __init__(self, model: SoundModel, cue_model: SoundModel | None = None) -> None:
+        """With a `cue_model`, the summaries for highlights come from that."""
+        self._model, self._cue_model = model, cue_model
         self._origin_t: float | None = None
         self._begin()
 
     def _begin(self) -> None:
         self._model.forget()
+        if self._cue_model:
+            self._cue_model.forget()
         self._stream = FeatureStream(_RUN_STEPS * FRAMES_PER_STEP)
         self._segmenter = Segmenter()
         self._whistles, self._cheers, self._check = whistles(), cheers(), WhistleCheck()
@@ -77,10 +82,11 @@ class Listener(Analyzer):
         self._may_be_whistle.extend(self._check.push(run))
         yield from self._segmenter.push(hearing, origin_t)
         yield from self._spot(hearing, hearing.end_step - _RUN_STEPS, origin_t)
+        cues = self._cue_model.hear(run.mel_bytes()) if self._cue_model else hearing
         self._runs.append(run)
         if sum(len(run.rms) for run in self._runs) >= FRAME_RATE:
             second = math.floor(origin_t + hearing.end_step * STEP_S - _RUN_S)
-            yield summarise(second, Features.joined(self._runs), hearing)
+            yield summarise(second, Features.joined(self._runs), cues)
             self._runs.clear()
 
     def _spot(self, hearing: SoundScores, up_to_step: int, origin_t: float) -> Iterator[Sound]:

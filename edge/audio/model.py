@@ -25,8 +25,8 @@ class SoundScores:
 
 
 class SoundModel:
-    def __init__(self, folder: Path) -> None:
-        self._network = Network(folder / "sound.tflite")
+    def __init__(self, folder: Path, name: str = "sound.tflite") -> None:
+        self._network = Network(folder / name)
         self.forget()
 
     def forget(self) -> None:
@@ -38,3 +38,8 @@ class SoundModel:
         self._steps += len(mel_bytes) // FRAMES_PER_STEP
         logits = self._network(self._window)[0][:, 0]
         return SoundScores(self._steps, softmax(logits[:, : len(AUDIO_LABELS)]), logits)
+
+
+def load_cue_model(folder: Path) -> SoundModel:
+    """Users' own highlight models rest on what this one hears, so it is never trained again."""
+    return SoundModel(folder, "sound-cues.tflite")

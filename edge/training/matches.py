@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from edge.audio.listener import Listener
-from edge.audio.model import SoundModel
+from edge.audio.model import SoundModel, load_cue_model
 from edge.errors import InputError
 from edge.files import MODELS, read_limited
 from edge.highlights.features import SOUND_SIZE, ChatFeatures, ChatSecond, SoundFeatures
@@ -53,8 +53,8 @@ def marked_seconds(marks: Sequence[tuple[float, float]], length: int) -> np.ndar
     return labels
 
 
-def hear(path: Path, models: Path = MODELS) -> list[SoundSummary]:
-    pipeline = Pipeline([Listener(SoundModel(models))])
+def hear(path: Path, model: SoundModel) -> list[SoundSummary]:
+    pipeline = Pipeline([Listener(model)])
     media = read_recording([str(path)], Wants(pictures=False))
     return [out for out in pipeline.run_through(media) if isinstance(out, SoundSummary)]
 
@@ -76,7 +76,7 @@ def read_match(folder: Path, inputs: Sequence[str]) -> Example:
     said: defaultdict[int, ChatSecond] = defaultdict(ChatSecond)
     for message in read_chat(str(chats[0])) if "chat" in inputs else ():
         said[int(message.t)].add(message.text)
-    heard = hear(recordings[0]) if "sound" in inputs else []
+    heard = hear(recordings[0], load_cue_model(MODELS)) if "sound" in inputs else []
     length = 1 + (heard[-1].t if heard else max(said, default=0))
     if length < 60:
         raise InputError(f"{folder} holds under a minute of {' and '.join(inputs)}. Give whole matches")

@@ -80,3 +80,9 @@ def test_a_sport_model_keeps_its_verdicts(tmp_path, shot, verdict):
     assert [
         event.sport for event in found(still, "sport", settings={"sport.model": RELEASED / "sport.npz"})
     ] == [verdict]
+
+
+def test_a_highlight_model_keeps_its_scores(demo):
+    seconds = found(demo[0], "excitement", settings={"highlights.model": RELEASED / "highlights.npz"})
+    released = [0] * 15 + [0.92, 1, 1, 1, 1, 1, 0.26] + [0] * 8
+    assert [second.score for second in seconds] == pytest.approx(released, abs=0.02)

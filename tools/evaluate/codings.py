@@ -8,7 +8,7 @@ from tools.evaluate.names import SCORED, events_of, score
 
 
 def figures() -> dict[str, float]:
-    found = {}
+    found: dict[str, float] = {}
     for coding in ("h264", "mjpeg"):
         (folder := cached(f"clips-{coding}")).mkdir(exist_ok=True)
         options = ["-vf", f"fps={FPS},{FITTED}", *CODINGS[coding][1].split(), "-an", "-f", "mov"]

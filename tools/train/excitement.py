@@ -10,6 +10,7 @@ import msgspec
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
+from edge.audio.model import SoundModel
 from edge.highlights.features import SoundFeatures
 from edge.highlights.rule import FILE_NAME, SPAN_S, Weights
 from edge.media.items import CUES
@@ -48,7 +49,10 @@ def fit_rule(clips: Sequence[np.ndarray], labels: Sequence[bool]) -> Weights:
 
 def heard_clips() -> list[tuple[np.ndarray, int, bool]]:
     """Each labelled clip's seconds, with its fold and whether it is a highlight."""
-    return [(np.array([s.features for s in hear(path)]), *about) for path, about in excited_clips().items()]
+    model = SoundModel(MODELS)
+    return [
+        (np.array([s.features for s in hear(path, model)]), *about) for path, about in excited_clips().items()
+    ]
 
 
 def main() -> None:
