@@ -23,6 +23,8 @@ log = logging.getLogger(__name__)
 
 # The longest highlight, its latest decision, and a keyframe before it.
 _KEPT_S = 120
+# After a keyframe of an intra refresh, the picture is whole only some seconds later.
+_RUN_UP_S = 12
 _OWN_CLIP = re.compile(r"highlight-(?:\d{3,}m-[\w-]+-)?[0-9a-f]{12}-\d+\.mp4")
 Kept = Coded | PlaybackSound
 
@@ -57,6 +59,11 @@ class ClipMaker:
                     self._bytes > self._settings.ring_mb * 2**20 or self._ring[0][0].t < item.t - _KEPT_S
                 ):
                     self._bytes -= self._ring.popleft()[1]
+
+    def forget(self) -> None:
+        with self._lock:
+            self._ring.clear()
+            self._bytes = 0
 
     def order(self, highlight: Highlight) -> Callable[[], None]:
         """Set a highlight's packets aside. The result writes its clip, on any thread."""
@@ -102,10 +109,17 @@ class ClipMaker:
                 over -= used
 
 
+def _is_before_all(coded: Coded, highlights: Sequence[Highlight]) -> bool:
+    """Whether this is a keyframe so early that none of them needs anything before it."""
+    return coded.packet.is_keyframe and all(coded.t < highlight.t - _RUN_UP_S for highlight in highlights)
+
+
 def cut_clips(media: Iterable[object], highlights: Sequence[Highlight], settings: ClipSettings) -> None:
     """For a recording: one more pass over its packets."""
     maker, waiting = ClipMaker(settings), sorted(highlights, key=lambda highlight: -highlight.end)
     for item in media:
+        if isinstance(item, Coded) and _is_before_all(item, waiting):
+            maker.forget()
         maker.keep(item)
         while waiting and isinstance(item, Coded | PlaybackSound) and item.t > waiting[-1].end + 2:
             maker.order(waiting.pop())()

@@ -29,6 +29,7 @@ log = logging.getLogger(__name__)
 # People cannot be followed across a longer gap between frames.
 _LONGEST_STEP_S = 0.6
 _REVIEW_S, _STORE_KITS_S, _HOPELESS_S = 0.5, 20.0, 60.0
+_OFF_PITCH = ("outfield", "graphic")
 Item = ShotFrame | Lineup | MatchOver | Status | Retract | Restored | Correction
 
 
@@ -95,7 +96,7 @@ class PlayerAnalyzer(Analyzer):
         # A box that is too slow keeps only the names already given, and in the end none.
         is_shedding = frame.effort < Effort.FULL
         is_idle = is_shedding and not any(person.player for person in self._people)
-        is_idle = is_idle or frame.effort == Effort.FEWER_FRAMES or shot.view == "graphic"
+        is_idle = is_idle or frame.effort == Effort.FEWER_FRAMES
         if shot.starts or is_idle or passed_s > _LONGEST_STEP_S:
             yield from self.flush()
         if shot.starts:
@@ -147,7 +148,7 @@ class PlayerAnalyzer(Analyzer):
             self._reviewed_t = frame.t
             changed = [person for person in self._people if person.read_number and not person.track.misses]
         for person in changed:
-            yield from announcer.consider(person, self._people, frame, shot.view == "outfield")
+            yield from announcer.consider(person, self._people, frame, shot.view in _OFF_PITCH)
 
     def _store_kits(self, frame: Frame) -> Iterator[LearnedKits]:
         if frame.t - self._stored_t >= _STORE_KITS_S and any(person.player for person in self._people):

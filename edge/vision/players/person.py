@@ -90,7 +90,7 @@ class Person:
         return bool(unlikeness(self.read_tint, self.track.tint) > _OTHER_SHIRT)
 
     def vote(self, reading: Reading, t: float) -> None:
-        self.votes.add(reading.number, reading.confidence)
+        self.votes.add(reading.number, reading.confidence, float(reading.chances.sum()))
         self.read_t, self.read_number, self.blank_looks = t, reading.number, 0
         if self.votes.verdict()[0] == reading.number and reading.confidence > _CONFIRMS:
             self.doubted_t, self.read_tint = None, self.track.tint

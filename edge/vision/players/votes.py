@@ -11,6 +11,7 @@ _VIDEO_DOUBT = 1.5
 # One frame alone must be this clear, and show two digits; otherwise a second must agree.
 _SURE_AT_ONCE = 0.93
 _AFTER_DOUBT = 0.8
+_LEGIBLE_WEIGHT = 0.7
 
 
 def is_part_of(digit: str, number: str) -> bool:
@@ -24,7 +25,10 @@ class Votes:
         self._sightings: Counter[str] = Counter()
         self._best: dict[str, float] = {}
 
-    def add(self, number: str, confidence: float) -> None:
+    def add(self, number: str, confidence: float, legible: float = 1) -> None:
+        """`legible` is the part of the confidence that says a whole number shows, whichever it is."""
+        # Further frames settle whether a digit is alone, but not which digit it is.
+        clarity = (confidence / legible) ** _VIDEO_DOUBT * legible**_LEGIBLE_WEIGHT
         confidence = min(confidence**_VIDEO_DOUBT, 0.999)
         for other in self._votes:
             if other != number and not is_part_of(number, other):
@@ -32,7 +36,7 @@ class Votes:
         worth = _REPEAT_WORTH if self._sightings[number] else 1
         self._votes[number] = self._votes.get(number, 0) - worth * math.log1p(-confidence)
         self._sightings[number] += 1
-        self._best[number] = max(self._best.get(number, 0), confidence)
+        self._best[number] = max(self._best.get(number, 0), clarity)
 
     def doubt(self) -> None:
         """These may have been somebody else's. One more good reading will settle it."""
