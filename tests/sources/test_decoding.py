@@ -58,7 +58,7 @@ def test_reading_ahead_is_bounded_and_stops_with_its_reader():
 
     items = read_ahead(endless())
     assert next(items) == 0
-    until(lambda: len(made) >= 400)
+    until(lambda: len(made) >= 300)
     items.close()
     assert (closed.wait(60), len(made)) == (True, 400)
 
