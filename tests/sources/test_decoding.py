@@ -60,7 +60,7 @@ def test_reading_ahead_is_bounded_and_stops_with_its_reader():
     assert next(items) == 0
     until(lambda: len(made) >= 300)
     items.close()
-    assert (closed.wait(60), len(made)) == (True, 400)
+    assert (closed.wait(60), len(made)) == (True, 300)
 
 
 def test_an_error_while_reading_ahead_comes_after_what_was_read():
