@@ -63,7 +63,9 @@ def test_a_mark_is_listed_at_once_and_a_clip_offered_only_when_it_is_there(start
     stage = start_stage({"clips.folder": tmp_path})
     page = connected(open_page(f"{stage.url}/#highlights"))
     clip = tmp_path / "highlight-001m-crowd-Zoë-1.mp4"
-    stage.send(Highlight(t=0, end=0, score=1, kind="crowd", label="Loud crowd", clip=str(clip)))
+    # The box writes its own clip out of the page's sight, so that the test decides when one is there.
+    unseen = tmp_path / "data" / clip.name
+    stage.send(Highlight(t=0, end=0, score=1, kind="crowd", label="Loud crowd", clip=str(unseen)))
     expect(page.locator("#moment-list .label")).to_have_text(["Loud crowd"])
     assert not button(page, "Play").is_visible()
     clip.write_bytes(b"no film")
